@@ -1,0 +1,185 @@
+import * as z from "zod";
+import { contentSchema as content } from "./content.ts";
+
+/** The version of the log format that this release writes. It reads this one and all earlier ones. */
+export const FORMAT_VERSION = 1;
+
+const count = z.int().nonnegative();
+const seq = count;
+const digest = z.string().regex(/^[0-9a-f]{64}$/);
+const optionalText = z.string().optional();
+
+/** Four disjoint numbers: `input` leaves out what was cached, and `output` includes reasoning. */
+const tokens = z.strictObject({
+  input: count,
+  output: count,
+  cacheRead: count.optional(),
+  cacheWrite: count.optional(),
+});
+
+const parent = z.object({
+  session: z.string(),
+  relation: z.enum(["fork", "subagent"]),
+  logId: optionalText,
+  seq: seq.optional(),
+  callId: optionalText,
+});
+
+/** The head of a log that a rewrite replaced. */
+const replacedLog = z.object({
+  logId: z.string(),
+  seq,
+  hash: z.string(),
+  reason: z.enum(["repair", "redaction", "source_changed", "redo"]),
+  time: count,
+});
+
+const contextItem = z.union([
+  z.object({ from: seq, to: seq }),
+  z.object({ role: z.enum(["user", "assistant"]), content }),
+]);
+
+/** The `data` of each event type. Schemas only check: fields that they don't name are stored too. */
+export const dataSchemas = {
+  "session.started": z.object({
+    format: count,
+    logId: z.string(),
+    session: optionalText,
+    source: optionalText,
+    sourceId: optionalText,
+    importerVersion: count.optional(),
+    cwd: optionalText,
+    agent: optionalText,
+    metadata: z.record(z.string(), z.unknown()).optional(),
+    parent: parent.optional(),
+    replaces: z.array(replacedLog).optional(),
+  }),
+
+  "session.configured": z.object({
+    provider: optionalText,
+    model: optionalText,
+    system: optionalText,
+    tools: z
+      .array(z.object({ name: z.string(), description: optionalText, inputSchema: z.unknown().optional() }))
+      .optional(),
+    contextWindow: count.optional(),
+    stepLimit: count.optional(),
+  }),
+
+  "turn.started": z.object({}),
+
+  "turn.ended": z.object({
+    outcome: z.enum(["completed", "cancelled", "failed", "step_limit", "interrupted"]).optional(),
+    reason: optionalText,
+  }),
+
+  "turn.paused": z.object({ reason: optionalText }),
+
+  "user.message": z.object({
+    content,
+    origin: z.enum(["human", "command", "agent", "injected"]).optional(),
+  }),
+
+  "step.started": z.object({ requestId: optionalText, model: optionalText }),
+
+  "assistant.chunk": z.object({
+    deltas: z.array(z.string()),
+    /** For each delta, the milliseconds since the event's `time`. */
+    offsets: z.array(z.number()).optional(),
+    kind: z.enum(["text", "reasoning", "tool_args"]).optional(),
+    requestId: optionalText,
+    callId: optionalText,
+  }),
+
+  "assistant.message": z.object({
+    content,
+    requestId: optionalText,
+    model: optionalText,
+    stopReason: optionalText,
+    /** The agent program wrote this reply itself. No model was asked, and none is shown it. */
+    local: z.boolean().optional(),
+  }),
+
+  "usage.reported": z.object({
+    tokens,
+    requestId: optionalText,
+    model: optionalText,
+    provider: optionalText,
+    /** The part of `cacheWrite` that was cached for an hour, which costs more. */
+    cacheWrite1h: count.optional(),
+    /** Names a request beside the conversation, such as one for a title or a summary. */
+    purpose: optionalText,
+  }),
+
+  "tool.decision": z.object({
+    callId: z.string(),
+    decision: z.enum(["allowed", "denied"]),
+    by: z.enum(["user", "policy", "hook"]),
+    reason: optionalText,
+  }),
+
+  "tool.call": z.object({
+    callId: z.string(),
+    name: z.string(),
+    args: z.unknown().optional(),
+    /** The reply that asked for the call, where no `tool_use` block says so. */
+    requestId: optionalText,
+  }),
+
+  "tool.result": z.object({
+    callId: z.string(),
+    content: content.optional(),
+    outcome: z.enum(["ok", "error", "denied", "cancelled", "not_started", "unknown"]).optional(),
+    exitCode: z.int().optional(),
+  }),
+
+  "subagent.linked": z.object({ callId: z.string(), session: z.string() }),
+
+  "context.set": z.object({
+    reason: z.enum(["compaction", "prune", "rewind", "branch"]),
+    base: seq.optional(),
+    items: z.array(contextItem).optional(),
+    shortened: z.array(z.object({ seq, content })).optional(),
+    trigger: optionalText,
+    tokensBefore: count.optional(),
+    tokensAfter: count.optional(),
+    removedMessages: count.optional(),
+    keptMessages: count.optional(),
+  }),
+
+  "checkpoint.created": z.object({ name: z.string().min(1) }),
+
+  "title.set": z.object({
+    title: z.string(),
+    by: z.enum(["user", "source", "model"]).optional(),
+    /** The title is for the session that owns the event with this key, which may be another one. */
+    about: optionalText,
+  }),
+
+  "reference.added": z.object({
+    session: z.string(),
+    logId: z.string(),
+    seq,
+    text: z.string(),
+    omitted: z.record(z.string(), count).optional(),
+  }),
+
+  "source.captured": z.object({
+    path: z.string(),
+    offset: count,
+    length: count,
+    digest,
+    blob: digest,
+    /** Set on a file that accompanies the log, to its name beside the log. */
+    sidecar: optionalText,
+  }),
+
+  "source.damaged": z.object({ reason: z.string() }),
+
+  "log.damaged": z.object({ reason: z.string(), length: count.optional(), blob: digest.optional() }),
+};
+
+export type Tokens = z.infer<typeof tokens>;
+export type Parent = z.infer<typeof parent>;
+export type ReplacedLog = z.infer<typeof replacedLog>;
+export type ContextItem = z.infer<typeof contextItem>;

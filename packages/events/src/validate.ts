@@ -1,0 +1,48 @@
+import * as z from "zod";
+import { TurnlogError } from "./errors.ts";
+import type { Fact } from "./event.ts";
+import { dataSchemas } from "./schemas.ts";
+
+const customData = z.looseObject({});
+const schemas = new Map<string, z.ZodType>(Object.entries(dataSchemas));
+
+/** 9999-12-31, the last time that ISO 8601 text holds. */
+const MAX_TIME = 253_402_300_799_999;
+
+function schemaFor(type: string): z.ZodType | undefined {
+  return schemas.get(type) ?? (/^x\../.test(type) ? customData : undefined);
+}
+
+export function isFact(candidate: { type: string; data: unknown }): candidate is Fact {
+  const schema = schemaFor(candidate.type);
+  return schema !== undefined && z.validate(schema, candidate.data);
+}
+
+export function isTime(value: unknown): value is number {
+  return typeof value === "number" && Number.isInteger(value) && value >= 0 && value <= MAX_TIME;
+}
+
+/** Throws an `invalid_event` error that names the field at fault. */
+export function assertFact(candidate: { type: string; data: unknown }): asserts candidate is Fact {
+  const { type, data } = candidate;
+  const schema = schemaFor(type);
+  if (!schema) {
+    throw new TurnlogError("invalid_event", `Unknown event type "${type}". Name your own types "x.<name>".`);
+  }
+  if (z.validate(schema, data)) return;
+
+  const problems = describeIssues(schema.safeParse(data).error?.issues ?? [], ["data"]);
+  throw new TurnlogError("invalid_event", `Invalid ${type} event: ${problems}`);
+}
+
+/** zod's issues on one line. Of a union's branches, the one that got furthest is reported. */
+export function describeIssues(issues: z.core.$ZodIssue[], base: PropertyKey[] = []): string {
+  const described = issues.slice(0, 3).map((issue) => {
+    const path = [...base, ...issue.path];
+    const branches = issue.code === "invalid_union" ? issue.errors : [];
+    const furthest = branches.find((branch) => branch.some((inner) => inner.path.length > 0)) ?? branches[0];
+    if (furthest) return describeIssues(furthest, path);
+    return path.length > 0 ? `${z.core.toDotPath(path)}: ${issue.message}` : issue.message;
+  });
+  return described.join("; ");
+}

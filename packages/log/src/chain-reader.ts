@@ -1,0 +1,66 @@
+import { hasCode, messageOf, type SessionEvent } from "@turnlog/events";
+import { computedHash, storedHash } from "./chain.ts";
+import type { Damage } from "./damage.ts";
+import { decodeEvent } from "./decode.ts";
+import type { SessionPaths } from "./layout.ts";
+import type { Line } from "./line-splitter.ts";
+
+/** A place in a log: just after the line with this seq and hash. */
+export interface Position {
+  seq: number;
+  offset: number;
+  hash: string;
+}
+
+export const LOG_START: Position = { seq: -1, offset: 0, hash: "" };
+
+/** Judges a log's lines in order. After a bad line it goes on from that line's hash. */
+export class ChainReader {
+  /** After the last good event. */
+  position: Position;
+  readonly #paths: SessionPaths;
+  /** What the next line may chain to. Of a bad line, either the body or the stored hash may be what is wrong. */
+  #anchors: string[];
+  #seqIsKnown: boolean;
+
+  constructor(paths: SessionPaths, from: Position) {
+    this.#paths = paths;
+    this.position = from;
+    this.#anchors = [from.hash];
+    this.#seqIsKnown = from.seq >= 0 || from.offset === 0;
+  }
+
+  read(line: Line): SessionEvent | Damage {
+    const { bytes } = line;
+    if (!bytes) return this.#damage(line, "the line is too long");
+
+    const stored = storedHash(bytes);
+    if (!this.#anchors.some((anchor) => computedHash(bytes, anchor) === stored)) {
+      const previous = this.#anchors[0] ?? "";
+      this.#anchors = [stored ?? previous, computedHash(bytes, previous), this.position.hash];
+      return this.#damage(line, stored ? "the line does not match its hash" : "the line has no hash");
+    }
+    this.#anchors = [stored ?? ""];
+
+    let event: SessionEvent;
+    try {
+      event = decodeEvent(bytes, this.#paths);
+    } catch (error) {
+      if (!hasCode(error, "log_damaged")) throw error;
+      return this.#damage(line, messageOf(error));
+    }
+
+    const expected = this.position.seq + 1;
+    if (event.seq < expected || (this.#seqIsKnown && event.seq > expected)) {
+      return this.#damage(line, `the line has seq ${event.seq}`);
+    }
+    this.#seqIsKnown = true;
+    this.position = { seq: event.seq, offset: line.end, hash: event.hash };
+    return event;
+  }
+
+  #damage({ start, end }: Line, reason: string): Damage {
+    this.#seqIsKnown = false;
+    return { type: "damage", seq: this.position.seq + 1, start, end, reason };
+  }
+}

@@ -1,0 +1,36 @@
+import { hash } from "node:crypto";
+
+const HASH_KEY = ',"hash":"';
+const HASH_LENGTH = 64;
+
+/** The length of `,"hash":"…"}`, which ends every line. */
+export const SEAL_LENGTH = HASH_KEY.length + HASH_LENGTH + 2;
+
+const scratch = Buffer.allocUnsafe(256 * 1024);
+
+export function sha256(bytes: string | Uint8Array): string {
+  return hash("sha256", bytes);
+}
+
+/** Closes `body`, a JSON object that lacks its last brace, with the hash that chains it to `previous`. */
+export function seal(body: string, previous: string): { text: string; hash: string } {
+  const own = sha256(previous + body);
+  return { text: `${body}${HASH_KEY}${own}"}\n`, hash: own };
+}
+
+/** The hash that a line claims, if it ends as lines do. */
+export function storedHash(line: Buffer): string | undefined {
+  if (line.length < SEAL_LENGTH) return undefined;
+  const ending = line.toString("latin1", line.length - SEAL_LENGTH);
+  return ending.startsWith(HASH_KEY) && ending.endsWith('"}') ? ending.slice(HASH_KEY.length, -2) : undefined;
+}
+
+/** The hash that a line's bytes call for after `previous`. */
+export function computedHash(line: Buffer, previous: string): string {
+  const bodyLength = Math.max(0, line.length - SEAL_LENGTH);
+  const length = previous.length + bodyLength;
+  const input = length <= scratch.length ? scratch : Buffer.allocUnsafe(length);
+  input.write(previous, "latin1");
+  line.copy(input, previous.length, 0, bodyLength);
+  return sha256(input.subarray(0, length));
+}

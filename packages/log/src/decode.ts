@@ -1,0 +1,53 @@
+import { FORMAT_VERSION, isFact, isRecord, isTime, type SessionEvent, TurnlogError } from "@turnlog/events";
+import * as z from "zod";
+import { readBlob } from "./blobs.ts";
+import type { SessionPaths } from "./layout.ts";
+
+const envelope = z.object({
+  seq: z.int().nonnegative(),
+  time: z.number(),
+  type: z.string(),
+  data: z.unknown(),
+  hash: z.string(),
+  key: z.string().optional(),
+  inherited: z.literal(true).optional(),
+  line: z.int().optional(),
+  idempotencyKey: z.string().optional(),
+  blobs: z
+    .array(z.object({ pointer: z.string(), digest: z.string().regex(/^[0-9a-f]{64}$/), size: z.int() }))
+    .optional(),
+});
+
+/** The event in a line whose hash is right, with its blobs put back. Throws `log_damaged` if there is none. */
+export function decodeEvent(line: Buffer, paths: SessionPaths): SessionEvent {
+  let stored: unknown;
+  try {
+    stored = JSON.parse(line.toString());
+  } catch (cause) {
+    throw new TurnlogError("log_damaged", "the line is not JSON", { cause });
+  }
+  if (!z.validate(envelope, stored) || !isTime(stored.time)) {
+    throw new TurnlogError("log_damaged", "the line is not an event");
+  }
+
+  const { data } = stored;
+  if (stored.seq === 0 && isRecord(data)) refuseNewerFormat(data.format, paths.id);
+
+  for (const { pointer, digest } of stored.blobs ?? []) {
+    const name = pointer.slice(1).replaceAll("~1", "/").replaceAll("~0", "~");
+    if (!isRecord(data) || !Object.hasOwn(data, name)) {
+      throw new TurnlogError("log_damaged", `blob ${digest} has no place in the event`);
+    }
+    data[name] = JSON.parse(readBlob(paths, digest).toString());
+  }
+
+  return isFact(stored) ? stored : { ...stored, type: "unknown", data: { type: stored.type, data } };
+}
+
+function refuseNewerFormat(format: unknown, id: string): void {
+  if (typeof format !== "number" || format <= FORMAT_VERSION) return;
+  throw new TurnlogError(
+    "format_too_new",
+    `Session ${id} is in format ${format}, and this turnlog reads up to format ${FORMAT_VERSION}. Upgrade turnlog.`,
+  );
+}

@@ -1,0 +1,14 @@
+export { attachedBlob, readBlob } from "./blobs.ts";
+export { seal, sha256 } from "./chain.ts";
+export { LOG_START, type Position } from "./chain-reader.ts";
+export { type Damage, damageError } from "./damage.ts";
+export { makeFolder, OWNER_FILE, readRange, replaceFile } from "./disk.ts";
+export { Layout, type SessionPaths } from "./layout.ts";
+export { type Line, LineSplitter } from "./line-splitter.ts";
+export { FileLock, lockSession } from "./lock.ts";
+export { type Cursor, type Entry, LogReader } from "./log-reader.ts";
+export { type Header, LogWriter } from "./log-writer.ts";
+export { repairLog } from "./repair.ts";
+export { resumeLog } from "./resume-log.ts";
+export { stageRewrite } from "./rewrite.ts";
+export { type LogReport, type Problem, verifyLog } from "./verify.ts";

@@ -1,0 +1,57 @@
+/// <reference path="./native-locks.d.ts" />
+import fs from "node:fs";
+import { dirname } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { TurnlogError } from "@turnlog/events";
+import { makeFolder, OWNER_FILE } from "./disk.ts";
+import type { SessionPaths } from "./layout.ts";
+
+const RETRY_MS = 15;
+
+/**
+ * A kernel lock on a file. It dies with its process and is never taken from a paused one.
+ * The file is never unlinked: a second writer could lock a new file of the same name.
+ */
+export class FileLock implements Disposable {
+  #fd: number | undefined;
+
+  private constructor(fd: number) {
+    this.#fd = fd;
+  }
+
+  /** The lock, or undefined if it is still held after `waitMs`. */
+  static async acquire(path: string, waitMs = 0): Promise<FileLock | undefined> {
+    const { tryLock } = await import("fs-native-extensions");
+    makeFolder(dirname(path));
+    const fd = fs.openSync(path, "a", OWNER_FILE);
+    const deadline = performance.now() + waitMs;
+
+    while (!tryLock(fd)) {
+      if (performance.now() >= deadline) {
+        fs.closeSync(fd);
+        return undefined;
+      }
+      await sleep(RETRY_MS);
+    }
+    return new FileLock(fd);
+  }
+
+  release(): void {
+    if (this.#fd !== undefined) fs.closeSync(this.#fd);
+    this.#fd = undefined;
+  }
+
+  [Symbol.dispose](): void {
+    this.release();
+  }
+}
+
+/** The right to write a session. Every `LogWriter` is opened and closed under it. */
+export async function lockSession(paths: SessionPaths, waitMs = 0): Promise<FileLock> {
+  const lock = await FileLock.acquire(paths.lock, waitMs);
+  if (lock) return lock;
+  throw new TurnlogError(
+    "session_locked",
+    `Session ${paths.id} is locked by another writer. Close that one first, or fork the session.`,
+  );
+}

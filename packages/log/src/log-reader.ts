@@ -1,0 +1,212 @@
+import fs from "node:fs";
+import { type EventOf, type EventType, hasCode, type SessionEvent, TurnlogError } from "@turnlog/events";
+import { SEAL_LENGTH, storedHash } from "./chain.ts";
+import { ChainReader, LOG_START, type Position } from "./chain-reader.ts";
+import { type Damage, damageError } from "./damage.ts";
+import { readRange } from "./disk.ts";
+import type { SessionPaths } from "./layout.ts";
+import { type Line, LineSplitter, NEWLINE } from "./line-splitter.ts";
+
+/** A position that outlives its reader. It holds only while the same log has the same line there. */
+export interface Cursor extends Position {
+  logId: string;
+}
+
+export type Entry = SessionEvent | Damage;
+
+/** Reads start small, since many want one line, and grow to this size. */
+const FIRST_READ = 8 * 1024;
+const LARGEST_READ = 1024 * 1024;
+
+/**
+ * A log as it was when opened, through its last newline. Those bytes never change, so a reader needs no
+ * lock, and neither an append nor a rewrite disturbs it.
+ */
+export class LogReader implements Disposable {
+  readonly paths: SessionPaths;
+  /** The length of the complete lines. */
+  readonly length: number;
+  /** The bytes after them: a line that is being written, or that a crash tore. */
+  readonly tailLength: number;
+  /** Undefined if the first line is damaged. */
+  readonly header: EventOf<"session.started"> | undefined;
+  readonly #fd: number;
+
+  constructor(paths: SessionPaths) {
+    this.paths = paths;
+    this.#fd = openLog(paths);
+    try {
+      const { size } = fs.fstatSync(this.#fd);
+      this.length = this.#lastIndexOf(Buffer.of(NEWLINE), size) + 1;
+      this.tailLength = size - this.length;
+      const [first] = this.entries();
+      this.header = first?.type === "session.started" ? first : undefined;
+    } catch (error) {
+      this.close();
+      throw error;
+    }
+  }
+
+  get logId(): string {
+    return this.header?.data.logId ?? "";
+  }
+
+  /** Every event after `from`, and the damaged ranges between them. */
+  *entries(from: Position = LOG_START): Generator<Entry> {
+    for (const [entry] of this.scan(from)) yield entry;
+  }
+
+  /** Like `entries`, each with the position after the last good event so far. */
+  *scan(from: Position = LOG_START): Generator<[Entry, Position]> {
+    const chain = new ChainReader(this.paths, from);
+    let damage: Damage | undefined;
+
+    for (const line of this.#lines(from.offset)) {
+      if (line.bytes?.length === 0) continue;
+      const before = chain.position;
+      const entry = chain.read(line);
+      if (entry.type === "damage") {
+        damage = { ...(damage ?? entry), end: entry.end };
+        continue;
+      }
+      if (damage) yield [damage, before];
+      damage = undefined;
+      yield [entry, chain.position];
+    }
+    if (damage) yield [damage, chain.position];
+  }
+
+  /** The entries with a seq in `from..to`, and any damage that may hide one. */
+  *between(from: number, to: number = Number.POSITIVE_INFINITY): Generator<Entry> {
+    if (from > to) return;
+    let earlierDamage: Damage | undefined;
+
+    for (const entry of this.entries(this.#positionBefore(from))) {
+      if (entry.seq < from) {
+        earlierDamage = entry.type === "damage" ? entry : undefined;
+        continue;
+      }
+      if (earlierDamage && entry.seq > from) yield earlierDamage;
+      earlierDamage = undefined;
+      if (entry.seq <= to) yield entry;
+      if (entry.seq >= to && entry.type !== "damage") return;
+    }
+    if (earlierDamage) yield earlierDamage;
+  }
+
+  /** The events with a seq in `from..to`, for callers that must not guess: it throws at damage. */
+  *events(from = 0, to?: number): Generator<SessionEvent> {
+    for (const entry of this.between(from, to)) {
+      if (entry.type === "damage") throw damageError(this.paths.id, entry);
+      yield entry;
+    }
+  }
+
+  /** The events of one type with a seq up to `to`, newest first. It searches bytes, and parses only hits. */
+  *newestFirst<Type extends EventType>(type: Type, to = Number.POSITIVE_INFINITY): Generator<EventOf<Type>> {
+    const needle = Buffer.from(JSON.stringify(type));
+    let end = this.#offsetAfter(to);
+
+    for (let hit = this.#lastIndexOf(needle, end); hit >= 0; hit = this.#lastIndexOf(needle, end)) {
+      end = this.#lastIndexOf(Buffer.of(NEWLINE), hit) + 1;
+      const [entry] = this.entries(this.#positionAt(end));
+      if (entry?.type === type) yield entry as EventOf<Type>;
+    }
+  }
+
+  /** The position after the last good event, and the damage that follows it, if any does. */
+  head(): { position: Position; damage?: Damage } {
+    const near = this.#positionBefore(Number.POSITIVE_INFINITY);
+    let head: ReturnType<LogReader["head"]> = { position: near };
+    for (const [entry, position] of this.scan(near)) {
+      head = { position, damage: entry.type === "damage" ? entry : undefined };
+    }
+    return head;
+  }
+
+  /** Whether reading can go on from `cursor`. If not, the log was replaced or cut: start again. */
+  holds(cursor: Cursor): boolean {
+    if (cursor.logId !== this.logId || cursor.offset > this.length) return false;
+    return this.#positionAt(cursor.offset).hash === cursor.hash;
+  }
+
+  bytes(start: number, end: number): Buffer {
+    return readRange(this.#fd, start, end - start);
+  }
+
+  close(): void {
+    fs.closeSync(this.#fd);
+  }
+
+  [Symbol.dispose](): void {
+    this.close();
+  }
+
+  *#lines(offset: number): Generator<Line> {
+    const splitter = new LineSplitter(offset);
+    for (let at = offset, size = FIRST_READ; at < this.length; size = Math.min(size * 2, LARGEST_READ)) {
+      const end = Math.min(at + size, this.length);
+      yield* splitter.push(this.bytes(at, end));
+      at = end;
+    }
+  }
+
+  /** The place at the start of a line, whose seq is not known. */
+  #positionAt(offset: number): Position {
+    const before = this.bytes(Math.max(0, offset - SEAL_LENGTH - 16), offset);
+    const hash = storedHash(Buffer.from(before.toString("latin1").trimEnd(), "latin1")) ?? "";
+    return { seq: -1, offset, hash };
+  }
+
+  /** A position shortly before `seq`, found by bisecting the file. */
+  #positionBefore(seq: number): Position {
+    let best = LOG_START;
+    let high = this.length;
+
+    while (best.seq < seq - 1 && high - best.offset > FIRST_READ) {
+      const middle = Math.floor((best.offset + high) / 2);
+      const [partial] = this.#lines(middle);
+      const found = this.#firstGoodPosition(partial?.end ?? this.length);
+      if (found && found.seq < seq) best = found;
+      else high = middle;
+    }
+    return best;
+  }
+
+  #firstGoodPosition(offset: number): Position | undefined {
+    for (const [entry, position] of this.scan(this.#positionAt(offset))) {
+      if (entry.type !== "damage") return position;
+    }
+    return undefined;
+  }
+
+  #offsetAfter(seq: number): number {
+    if (seq === Number.POSITIVE_INFINITY) return this.length;
+    let { offset } = this.#positionBefore(seq + 1);
+    for (const [, position] of this.scan(this.#positionAt(offset))) {
+      if (position.seq > seq) break;
+      offset = position.offset;
+    }
+    return offset;
+  }
+
+  /** The last offset at which `needle` lies wholly before `end`, or -1. */
+  #lastIndexOf(needle: Buffer, end: number): number {
+    for (let size = FIRST_READ; end >= needle.length; size = Math.min(size * 2, LARGEST_READ)) {
+      const start = Math.max(0, end - size);
+      const hit = this.bytes(start, end).lastIndexOf(needle);
+      if (hit >= 0) return start + hit;
+      end = start + needle.length - 1;
+    }
+    return -1;
+  }
+}
+
+function openLog(paths: SessionPaths): number {
+  try {
+    return fs.openSync(paths.log, "r");
+  } catch (cause) {
+    if (!hasCode(cause, "ENOENT")) throw cause;
+    throw new TurnlogError("session_not_found", `There is no session ${paths.id}. See \`turnlog list\`.`, { cause });
+  }
+}

@@ -1,0 +1,189 @@
+import fs from "node:fs";
+import { dirname } from "node:path";
+import {
+  type DataOf,
+  FORMAT_VERSION,
+  messageOf,
+  type NewEvent,
+  newId,
+  type SessionEvent,
+  TurnlogError,
+} from "@turnlog/events";
+import { compressBlob, writeBlobs } from "./blobs.ts";
+import { seal, sha256 } from "./chain.ts";
+import { LOG_START, type Position } from "./chain-reader.ts";
+import { makeDurableFolder, OWNER_FILE, syncFile, syncFolder } from "./disk.ts";
+import { encodeEvent } from "./encode.ts";
+import type { SessionPaths } from "./layout.ts";
+import type { Cursor } from "./log-reader.ts";
+
+export type Header = Omit<DataOf<"session.started">, "format" | "logId" | "session">;
+
+/** Callers that append in bulk flush when this much is waiting. */
+const BATCH_BYTES = 4 * 1024 * 1024;
+
+/**
+ * Appends to one log; its caller holds the session's lock. `append` only fills memory, and `flush` makes
+ * all that was appended before it durable, with one write and one sync.
+ */
+export class LogWriter {
+  readonly paths: SessionPaths;
+  readonly logId: string;
+  readonly #fd: number;
+  #head: Position;
+  #durableSeq: number;
+  /** While set, the log is built in this file, and readers do not see it. */
+  #stagingPath: string | undefined;
+
+  #lines: string[] = [];
+  #blobs = new Map<string, Promise<Buffer>>();
+  #waitingBytes = 0;
+  /** What a failed write left over. It goes out first, so that no line is cut or doubled. */
+  #unwritten: Buffer = Buffer.alloc(0);
+
+  #lastFlush: Promise<unknown> = Promise.resolve();
+  #closedBy: TurnlogError | undefined;
+
+  /** Continues a log that ends exactly at `head`. `resumeLog` sees to that. */
+  constructor(paths: SessionPaths, head: Cursor, stagingPath?: string) {
+    this.paths = paths;
+    this.logId = head.logId;
+    this.#head = head;
+    this.#durableSeq = head.seq;
+    this.#stagingPath = stagingPath;
+    this.#fd = stagingPath ? fs.openSync(stagingPath, "w", OWNER_FILE) : fs.openSync(paths.log, "a");
+  }
+
+  /** Starts a new log. It appears, in place of any other, when `publish` is called. */
+  static async stage(paths: SessionPaths, header: Header, time = Date.now()): Promise<LogWriter> {
+    const logId = newId();
+    const data = { format: FORMAT_VERSION, logId, session: paths.id, ...header };
+    const first: NewEvent = { type: "session.started", data, time };
+    encodeEvent(first, 0, time);
+
+    await makeDurableFolder(paths.folder);
+    const writer = new LogWriter(paths, { ...LOG_START, logId }, `${paths.log}.new`);
+    writer.append(first);
+    return writer;
+  }
+
+  /** After the last appended event, flushed or not. */
+  get head(): Cursor {
+    return { ...this.#head, logId: this.logId };
+  }
+
+  /** The last seq that a flush has acknowledged. */
+  get durableSeq(): number {
+    return this.#durableSeq;
+  }
+
+  get isFull(): boolean {
+    return this.#waitingBytes >= BATCH_BYTES;
+  }
+
+  get isClosed(): boolean {
+    return this.#closedBy !== undefined;
+  }
+
+  append(event: NewEvent): SessionEvent {
+    if (this.#closedBy) throw this.#closedBy;
+    const seq = this.#head.seq + 1;
+    const time = event.time ?? Date.now();
+    const { body, blobs } = encodeEvent(event, seq, time);
+    const { text, hash } = seal(body, this.#head.hash);
+
+    for (const blob of blobs) this.#keepBlob(blob.digest, blob.bytes);
+    const length = Buffer.byteLength(text);
+    this.#lines.push(text);
+    this.#waitingBytes += length;
+    this.#head = { seq, hash, offset: this.#head.offset + length };
+    return { ...event, seq, time, hash };
+  }
+
+  /** Keeps raw bytes for an event to cite. They are durable before that event is written. */
+  attach(bytes: Buffer): string {
+    const digest = sha256(bytes);
+    this.#keepBlob(digest, bytes);
+    return digest;
+  }
+
+  /** After `write_failed` nothing is lost, and a later flush goes on. After `sync_failed` the writer is closed. */
+  flush(): Promise<void> {
+    const flushing = this.#lastFlush.then(() => this.#flushNow());
+    this.#lastFlush = flushing.catch(() => undefined);
+    return flushing;
+  }
+
+  /** Flushes and, if the log is staged, puts it in its place in one step. */
+  async publish(): Promise<void> {
+    await this.flush();
+    if (this.#stagingPath === undefined) return;
+    fs.renameSync(this.#stagingPath, this.paths.log);
+    this.#stagingPath = undefined;
+    await syncFolder(this.paths.folder);
+    await syncFolder(dirname(this.paths.folder));
+  }
+
+  /** Lets go of the file. What was not flushed, or was staged and not published, is dropped. */
+  async close(): Promise<void> {
+    await this.#lastFlush;
+    this.#shut(new TurnlogError("session_closed", `Session ${this.paths.id} is closed. Resume it to go on.`));
+  }
+
+  [Symbol.asyncDispose](): Promise<void> {
+    return this.close();
+  }
+
+  #shut(reason: TurnlogError): void {
+    if (this.#closedBy) return;
+    this.#closedBy = reason;
+    fs.closeSync(this.#fd);
+    if (this.#stagingPath) fs.rmSync(this.#stagingPath, { force: true });
+  }
+
+  #keepBlob(digest: string, bytes: Buffer): void {
+    if (this.#blobs.has(digest)) return;
+    this.#blobs.set(digest, compressBlob(bytes));
+    this.#waitingBytes += bytes.length;
+  }
+
+  async #flushNow(): Promise<void> {
+    if (this.#closedBy) throw this.#closedBy;
+    const { seq } = this.#head;
+    if (seq === this.#durableSeq) return;
+
+    const lines = Buffer.from(this.#lines.join(""));
+    this.#unwritten = this.#unwritten.length > 0 ? Buffer.concat([this.#unwritten, lines]) : lines;
+    this.#lines = [];
+    this.#waitingBytes = 0;
+
+    try {
+      if (this.#blobs.size > 0) await this.#flushBlobs();
+      while (this.#unwritten.length > 0) {
+        this.#unwritten = this.#unwritten.subarray(fs.writeSync(this.#fd, this.#unwritten));
+      }
+    } catch (cause) {
+      const advice = "Nothing is lost: make room, then flush again.";
+      const message = `Could not write session ${this.paths.id}: ${messageOf(cause)}. ${advice}`;
+      throw new TurnlogError("write_failed", message, { cause });
+    }
+
+    try {
+      await syncFile(this.#fd);
+    } catch (cause) {
+      // The kernel may have dropped the pages, and a second sync would then succeed without them.
+      const advice = `Events after seq ${this.#durableSeq} may be lost. Resume the session to go on.`;
+      const message = `Could not sync session ${this.paths.id}: ${messageOf(cause)}. ${advice}`;
+      const error = new TurnlogError("sync_failed", message, { cause });
+      this.#shut(error);
+      throw error;
+    }
+    this.#durableSeq = seq;
+  }
+
+  async #flushBlobs(): Promise<void> {
+    const blobs = new Map(this.#blobs);
+    await writeBlobs(this.paths, blobs);
+    for (const digest of blobs.keys()) this.#blobs.delete(digest);
+  }
+}

@@ -1,0 +1,50 @@
+import { MAX_LINE_BYTES, type NewEvent } from "@turnlog/events";
+import type { SessionPaths } from "./layout.ts";
+import { lockSession } from "./lock.ts";
+import { LogReader } from "./log-reader.ts";
+import type { LogWriter } from "./log-writer.ts";
+import { stageRewrite } from "./rewrite.ts";
+import { attachmentFault } from "./verify.ts";
+
+/**
+ * Rewrites a damaged log so that it verifies. Every good event keeps its seq: `log.damaged` events fill the
+ * gaps, and their blobs keep the damaged bytes. Damage that took no seq is noted at the end.
+ */
+export async function repairLog(paths: SessionPaths): Promise<void> {
+  using _lock = await lockSession(paths);
+  using log = new LogReader(paths);
+  await using writer = await stageRewrite(log, { reason: "repair" });
+  const notes: NewEvent[] = [];
+
+  for (const entry of log.entries()) {
+    if (entry.type === "damage") {
+      notes.push(...keepBytes(log, writer, entry));
+      continue;
+    }
+    if (entry.seq === 0 && log.header) continue;
+
+    while (writer.head.seq + 1 < entry.seq) {
+      const note = notes.shift() ?? { type: "log.damaged", data: { reason: "lost with the line before" } };
+      writer.append({ ...note, time: entry.time });
+    }
+    const reason = attachmentFault(paths, entry);
+    const lost = reason && `${reason}; it was cited by ${JSON.stringify(entry.data)}`;
+    writer.append(lost ? { type: "log.damaged", data: { reason: lost }, time: entry.time } : entry);
+    if (writer.isFull) await writer.flush();
+  }
+
+  notes.push(...keepBytes(log, writer, { start: log.length, end: log.length + log.tailLength, reason: "torn tail" }));
+  for (const note of notes) writer.append(note);
+  await writer.publish();
+}
+
+function* keepBytes(
+  log: LogReader,
+  writer: LogWriter,
+  { start, end, reason }: { start: number; end: number; reason: string },
+): Generator<NewEvent> {
+  for (let at = start; at < end; at += MAX_LINE_BYTES) {
+    const bytes = log.bytes(at, Math.min(at + MAX_LINE_BYTES, end));
+    yield { type: "log.damaged", data: { reason, length: bytes.length, blob: writer.attach(bytes) } };
+  }
+}

@@ -1,0 +1,22 @@
+import type { ReplacedLog } from "@turnlog/events";
+import type { LogReader } from "./log-reader.ts";
+import { type Header, LogWriter } from "./log-writer.ts";
+
+export interface Rewrite {
+  reason: ReplacedLog["reason"];
+  /** The new log's header and its time. By default, those of the old one. */
+  header?: Header;
+  time?: number;
+}
+
+/**
+ * Starts the log that will replace `old`; the caller holds the session's lock. Until `publish`, readers
+ * and a crash see the old log whole. The new header lists every log that went before, and why.
+ */
+export function stageRewrite(old: LogReader, { reason, header, time }: Rewrite): Promise<LogWriter> {
+  const { format, logId, session, replaces = [], ...oldHeader } = old.header?.data ?? {};
+  const { seq, hash } = old.head().position;
+  const replaced = { logId: old.logId, seq: Math.max(seq, 0), hash, reason, time: Date.now() };
+  const fields = { ...(header ?? oldHeader), replaces: [...replaces, replaced] };
+  return LogWriter.stage(old.paths, fields, time ?? old.header?.time);
+}

@@ -1,0 +1,82 @@
+import { hasCode, messageOf, type SessionEvent } from "@turnlog/events";
+import { attachedBlob, readBlob } from "./blobs.ts";
+import type { SessionPaths } from "./layout.ts";
+import { FileLock } from "./lock.ts";
+import { LogReader } from "./log-reader.ts";
+
+export interface Problem {
+  seq: number;
+  reason: string;
+  /** The damaged bytes of the log, where the fault lies there and not in a blob. */
+  range?: { start: number; end: number };
+}
+
+export interface LogReport {
+  session: string;
+  logId: string;
+  headSeq: number;
+  headHash: string;
+  events: number;
+  /** Intact events that this release cannot interpret. */
+  unknownEvents: number;
+  /** Why the log was rewritten, oldest first. */
+  rewrites: string[];
+  problems: Problem[];
+}
+
+/** Reads every line and every blob of a session. */
+export async function verifyLog(paths: SessionPaths): Promise<LogReport> {
+  using log = new LogReader(paths);
+  const rewrites = log.header?.data.replaces?.map((replaced) => replaced.reason) ?? [];
+  const report: LogReport = {
+    session: paths.id,
+    logId: log.logId,
+    headSeq: -1,
+    headHash: "",
+    events: 0,
+    unknownEvents: 0,
+    rewrites,
+    problems: [],
+  };
+
+  for (const entry of log.entries()) {
+    if (entry.type === "damage") {
+      const { seq, reason, start, end } = entry;
+      report.problems.push({ seq, reason, range: { start, end } });
+      continue;
+    }
+    report.events++;
+    report.headSeq = entry.seq;
+    report.headHash = entry.hash;
+    if (entry.type === "unknown") report.unknownEvents++;
+    const reason = attachmentFault(paths, entry);
+    if (reason) report.problems.push({ seq: entry.seq, reason });
+  }
+
+  if (log.tailLength > 0 && (await isTorn(log))) {
+    const range = { start: log.length, end: log.length + log.tailLength };
+    report.problems.push({ seq: report.headSeq + 1, reason: "the last line is torn", range });
+  } else if (log.length === 0) {
+    report.problems.push({ seq: 0, reason: "the log is empty" });
+  }
+  return report;
+}
+
+/** What is wrong with the raw blob that an event cites, if anything is. */
+export function attachmentFault(paths: SessionPaths, event: SessionEvent): string | undefined {
+  const digest = attachedBlob(event);
+  try {
+    if (digest) readBlob(paths, digest);
+    return undefined;
+  } catch (error) {
+    if (hasCode(error, "log_damaged")) return messageOf(error);
+    throw error;
+  }
+}
+
+/** An unfinished last line is damage only if no writer is finishing it, or has just done so. */
+async function isTorn(log: LogReader): Promise<boolean> {
+  using lock = await FileLock.acquire(log.paths.lock);
+  using now = new LogReader(log.paths);
+  return lock !== undefined && now.length === log.length;
+}

@@ -1,0 +1,9 @@
+packages:
+  - packages/*
+  - apps/*
+  - migrations
+engineStrict: true
+onlyBuiltDependencies:
+  - better-sqlite3
+ignoredBuiltDependencies:
+  - esbuild

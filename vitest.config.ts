@@ -1,0 +1,18 @@
+import { fileURLToPath } from "node:url";
+import { defineConfig } from "vitest/config";
+
+const root = fileURLToPath(new URL(".", import.meta.url));
+
+export default defineConfig({
+  oxc: { target: "node20" },
+  resolve: {
+    alias: [
+      { find: "@turnlog/migrations", replacement: `${root}migrations/src/index.ts` },
+      { find: /^@turnlog\/([a-z]+)$/, replacement: `${root}packages/$1/src/index.ts` },
+    ],
+  },
+  test: {
+    include: ["{packages,apps}/*/test/**/*.test.{ts,js}", "test/**/*.test.{ts,js}"],
+    testTimeout: 60_000,
+  },
+});
