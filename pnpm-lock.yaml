@@ -50,6 +50,9 @@ importers:
       pretty-ms:
         specifier: ^9.3.1
         version: 9.3.1
+      shell-quote:
+        specifier: 1.12.0
+        version: 1.12.0
       string-width:
         specifier: ^8.3.0
         version: 8.3.0
@@ -81,6 +84,9 @@ importers:
       '@types/node':
         specifier: ^20.19.0
         version: 20.19.43
+      '@types/shell-quote':
+        specifier: ^1.7.5
+        version: 1.7.5
       esbuild:
         specifier: 0.28.2
         version: 0.28.2
@@ -151,6 +157,9 @@ importers:
       '@turnlog/events':
         specifier: workspace:*
         version: link:../events
+      '@turnlog/log':
+        specifier: workspace:*
+        version: link:../log
       '@turnlog/messages':
         specifier: workspace:*
         version: link:../messages
@@ -616,6 +625,9 @@ packages:
 
   '@types/node@20.19.43':
     resolution: {integrity: sha512-6oYBAi5ikg4Pl+kGsoYtawUMBT2zZMCvPNF7pVLnHZfd1zf38DRiWn/gT01RYCdUqkv7Fhr+C9ot4/tb+2sVvA==}
+
+  '@types/shell-quote@1.7.5':
+    resolution: {integrity: sha512-+UE8GAGRPbJVQDdxi16dgadcBfQ+KG2vgZhV1+3A1XmHbmwcdwhCUwIdy+d3pAGrbvgRoVSjeI9vOWyq376Yzw==}
 
   '@typescript/typescript-aix-ppc64@7.1.2':
     resolution: {integrity: sha512-YsNgZa+GznqU44qLeZgixR7cwSCJO9WHuI0bf7CtPV8Z1knfzy5kIU/I+P5b4BLtNNLyz6OAbDHLzCFN+jJLpg==}
@@ -1153,6 +1165,10 @@ packages:
     engines: {node: '>=10'}
     hasBin: true
 
+  shell-quote@1.12.0:
+    resolution: {integrity: sha512-PcByqNyT/38F2kDNi006HAMRJaULuBzq/FOsw3qdZvX/GA9W/jamDaRskgHjubHiftXK5sIFxLNkvrXUwcof6Q==}
+    engines: {node: '>= 0.4'}
+
   siginfo@2.0.0:
     resolution: {integrity: sha512-ybx0WO1/8bSBLEWXZvEd7gMW3Sn3JFlW3TvX1nREbDLRNQNaeNN8WK0meBwPdAaOI7TtRRRJn/Es1zhrrCHu7g==}
 
@@ -1557,6 +1573,8 @@ snapshots:
   '@types/node@20.19.43':
     dependencies:
       undici-types: 6.21.0
+
+  '@types/shell-quote@1.7.5': {}
 
   '@typescript/typescript-aix-ppc64@7.1.2':
     optional: true
@@ -2013,6 +2031,8 @@ snapshots:
   safe-buffer@5.2.1: {}
 
   semver@7.8.6: {}
+
+  shell-quote@1.12.0: {}
 
   siginfo@2.0.0: {}
 

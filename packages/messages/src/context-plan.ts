@@ -1,0 +1,71 @@
+import type { Content, EventOf } from "@turnlog/events";
+import type { LogReader } from "@turnlog/log";
+import type { AssistantMessage, UserMessage } from "./message.ts";
+
+export interface SeqRange {
+  from: number;
+  to: number;
+}
+
+/** A context as positions: ranges of the log, with the messages that a `context.set` spelled out. */
+export interface ContextPlan {
+  parts: (SeqRange | UserMessage | AssistantMessage)[];
+  /** What stands in for the tool result at a seq. */
+  shortened: Map<number, Content>;
+}
+
+/** Follows `context.set` events back from `at`, so that it reads nothing that a compaction replaced. */
+export function planContext(log: LogReader, at: number): ContextPlan {
+  const newestFirst: ContextPlan["parts"][] = [];
+  const shortened = new Map<number, Content>();
+  let end: number | undefined = at;
+
+  for (const change of log.newestFirst("context.set", at)) {
+    if (change.seq > end) continue;
+    newestFirst.push([...itemsOf(change), { from: change.seq + 1, to: end }]);
+    for (const { seq, content } of change.data.shortened ?? []) {
+      if (!shortened.has(seq)) shortened.set(seq, content);
+    }
+    end = baseOf(change);
+    if (end === undefined) break;
+  }
+
+  if (end !== undefined) newestFirst.push([{ from: 0, to: end }]);
+  const parts = newestFirst.reverse().flat();
+  return { parts: parts.filter((part) => !("from" in part) || part.from <= part.to), shortened };
+}
+
+/** The stretches of the log that rewinds and branches left behind, as seen from its end. */
+export function rewoundRanges(log: LogReader): SeqRange[] {
+  const ranges: SeqRange[] = [];
+  let end = Number.POSITIVE_INFINITY;
+
+  for (const change of log.newestFirst("context.set")) {
+    const { reason, items = [] } = change.data;
+    if (change.seq > end || (reason !== "rewind" && reason !== "branch")) continue;
+
+    end = baseOf(change) ?? 0;
+    let from = end + 1;
+    for (const kept of items.filter((item) => "from" in item)) {
+      ranges.push({ from, to: Math.min(kept.from, change.seq) - 1 });
+      from = Math.max(from, kept.to + 1);
+    }
+    ranges.push({ from, to: change.seq - 1 });
+  }
+  return ranges.filter(({ from, to }) => from <= to);
+}
+
+/** The seq whose context a change builds on. One that lists items and names no base starts afresh. */
+function baseOf({ seq, data }: EventOf<"context.set">): number | undefined {
+  if (data.base === undefined && data.items) return undefined;
+  return Math.min(data.base ?? seq, seq - 1);
+}
+
+function itemsOf({ seq, data }: EventOf<"context.set">): ContextPlan["parts"] {
+  return (data.items ?? []).map((item) => {
+    if ("from" in item) return { from: item.from, to: Math.min(item.to, seq - 1) };
+    if (item.role === "assistant") return { role: "assistant", seq, content: item.content };
+    const message: UserMessage = { role: "user", seq, origin: "injected", content: item.content };
+    return data.reason === "compaction" ? { ...message, summary: true } : message;
+  });
+}

@@ -1,0 +1,16 @@
+export { advanceCalls, type Call, type CallChange, type CallState, callName, noCalls } from "./calls.ts";
+export { buildContext, type Configuration, readConfiguration, readContext } from "./context.ts";
+export { ContextBuilder } from "./context-builder.ts";
+export { type ContextPlan, planContext, rewoundRanges, type SeqRange } from "./context-plan.ts";
+export type * from "./message.ts";
+export {
+  type CallMeaning,
+  describeCall,
+  TOOL_KINDS,
+  type ToolKind,
+  type ToolRule,
+} from "./tool-vocabulary.ts";
+export { Transcriber } from "./transcriber.ts";
+export { readTranscript, type TranscriptRange } from "./transcript.ts";
+export type { TranscriptEntry } from "./transcript-entry.ts";
+export { advanceTurn, beforeTurn, type TurnState } from "./turns.ts";

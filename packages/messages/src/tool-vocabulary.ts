@@ -1,0 +1,114 @@
+import { isRecord } from "@turnlog/events";
+import { quote } from "shell-quote";
+
+export const TOOL_KINDS = [
+  "shell",
+  "read",
+  "edit",
+  "write",
+  "search",
+  "web",
+  "agent",
+  "mcp",
+  "other",
+] as const;
+
+export type ToolKind = (typeof TOOL_KINDS)[number];
+
+/** What a tool is, and which of its arguments hold the command and the path, where they are unusual. */
+export interface ToolRule {
+  kind: ToolKind;
+  command?: string;
+  path?: string;
+}
+
+/** A call in the words that all agents share. */
+export interface CallMeaning {
+  kind: ToolKind;
+  command: string | null;
+  path: string | null;
+  mcpServer: string | null;
+  /** Every file that the call sets out to change. A patch may name several. */
+  changedPaths: string[];
+}
+
+/** Tool names in lower case and without separators, so that `ReadFile` and `read_file` are one. */
+const NAMES: Record<Exclude<ToolKind, "other">, string> = {
+  shell:
+    "bash sh zsh shell powershell pwsh terminal exec execute execcommand executecommand executebash shellcommand " +
+    "localshell containerexec runcommand runshell runshellcommand runterminalcmd runinterminal usershell",
+  read: "read readfile readfiles readmanyfiles readimage view viewfile viewimage openfile cat notebookread",
+  edit:
+    "edit editfile multiedit notebookedit patch applypatch applydiff replace replaceinfile searchreplace " +
+    "strreplace strreplaceeditor strreplacebasededittool",
+  write: "write writefile writetofile createfile savefile",
+  search:
+    "grep glob find ls rg search grepsearch globsearch grepfiles filesearch searchfiles codebasesearch " +
+    "searchfilecontent listdir listdirectory listfiles",
+  web: "webfetch websearch websearchcall fetch fetchurl googlewebsearch browse browser",
+  agent: "task agent subagent spawnagent subagentfork delegate",
+  mcp: "listmcpresources listmcpresourcetemplates readmcpresource listmcpresourcestool readmcpresourcetool",
+};
+
+const KINDS = new Map(TOOL_KINDS.flatMap((kind) => (kind === "other" ? [] : namesOf(kind))));
+const COMMAND_ARGUMENTS = ["command", "cmd", "script"];
+const PATH_ARGUMENTS = [
+  "file_path",
+  "filePath",
+  "path",
+  "notebook_path",
+  "target_file",
+  "file",
+  "filename",
+  "dir_path",
+];
+const PATCHED_FILE = /^\*\*\* (?:(?:Add|Update|Delete) File|Move to): *(.*\S)/gm;
+
+function namesOf(kind: keyof typeof NAMES): [string, ToolKind][] {
+  return NAMES[kind].split(" ").map((name) => [name, kind]);
+}
+
+/** Derives a call's meaning from its name and arguments. `rules`, by exact name, come before our own. */
+export function describeCall(name: string, args: unknown, rules: Record<string, ToolRule> = {}): CallMeaning {
+  const rule = Object.hasOwn(rules, name) ? rules[name] : undefined;
+  const fields = isRecord(args) ? args : {};
+  const mcpServer = /^mcp__(.+?)__/.exec(name)?.[1] ?? null;
+  const kind = rule?.kind ?? (mcpServer ? "mcp" : builtInKind(name, fields));
+
+  const commandArguments = rule?.command ? [rule.command] : kind === "shell" ? COMMAND_ARGUMENTS : [];
+  const command = commandArguments.map((field) => commandText(fields[field])).find(Boolean) ?? null;
+
+  const patch =
+    kind === "edit" ? (fields.input ?? fields.patch ?? args) : command?.includes("apply_patch") && command;
+  const patched =
+    typeof patch === "string" ? [...patch.matchAll(PATCHED_FILE)].map((match) => match[1] ?? "") : [];
+
+  const named = (rule?.path ? [rule.path] : PATH_ARGUMENTS).map((field) => fields[field]).find(isText);
+  const path = named ?? patched[0] ?? null;
+  const changesPath = named !== undefined && (kind === "edit" || kind === "write");
+  const changedPaths = [...new Set(changesPath ? [named, ...patched] : patched)];
+
+  const server = mcpServer ?? (kind === "mcp" && isText(fields.server) ? fields.server : null);
+  return { kind, command, path, mcpServer: server, changedPaths };
+}
+
+function builtInKind(name: string, fields: Record<string, unknown>): ToolKind {
+  const kind = KINDS.get(name.toLowerCase().replace(/^functions\.|[^a-z]/g, "")) ?? "other";
+  // One editor tool views, creates and edits, as its `command` says.
+  if (kind === "edit" && fields.command === "view") return "read";
+  if (kind === "edit" && fields.command === "create") return "write";
+  return kind;
+}
+
+/** A command as one would type it. Of `["bash", "-lc", script]`, that is the script. */
+function commandText(value: unknown): string | undefined {
+  if (!Array.isArray(value)) return isText(value) ? value : undefined;
+  const words = value.map(String);
+  const [program = "", option = "", script] = words;
+  const isWrapped = words.length === 3 && /(^|\/)(ba|z|da)?sh$/.test(program) && /^-l?c$/.test(option);
+  return isWrapped ? script : quote(words);
+}
+
+function isText(value: unknown): value is string {
+  return typeof value === "string" && value !== "";
+}

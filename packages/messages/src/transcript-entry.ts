@@ -1,0 +1,47 @@
+import type { Content, DataOf, Origin, ToolOutcome, TurnOutcome } from "@turnlog/events";
+
+/** What a transcript entry tells, apart from where it stands. */
+export type Happening =
+  | { kind: "turn" }
+  | { kind: "turn_end"; outcome: TurnOutcome; reason?: string }
+  | { kind: "user"; origin: Origin; content: Content }
+  /** Its calls follow as entries of their own. A `partial` reply was streamed and never finished. */
+  | { kind: "assistant"; content: Content; model?: string; partial?: true }
+  /** One streamed piece, at its own `time`, where they were asked for. The whole reply still follows. */
+  | { kind: "delta"; of: "text" | "reasoning"; text: string }
+  /** `args` are as run. `requestedArgs` is there where a hook changed them. */
+  | { kind: "call"; callId: string; name: string; args: unknown; requestedArgs?: unknown }
+  | ({ kind: "decision" } & DataOf<"tool.decision">)
+  /** `callSeq` is the seq of the call's entry. It and `name` are absent where the log lacks the call. */
+  | {
+      kind: "result";
+      callId: string;
+      name?: string;
+      callSeq?: number;
+      outcome: ToolOutcome;
+      content: Content;
+      exitCode?: number;
+      durationMs?: number;
+    }
+  | ({ kind: "subagent" } & DataOf<"subagent.linked">)
+  | ({ kind: "context" } & DataOf<"context.set">)
+  | ({ kind: "reference" } & DataOf<"reference.added">)
+  | { kind: "checkpoint"; name: string }
+  | { kind: "paused"; reason?: string }
+  | { kind: "damage"; reason: string };
+
+export interface Place {
+  seq: number;
+  time: number;
+  /** Null before the first turn. */
+  turn: number | null;
+  /** Copied from a parent session. */
+  inherited?: true;
+  /** Left behind by a later rewind or branch. */
+  rewound?: true;
+  /** Its line in the imported file. */
+  line?: number;
+}
+
+/** One thing that happened, whether or not the model still sees it. */
+export type TranscriptEntry = Place & Happening;

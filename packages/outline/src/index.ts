@@ -1,0 +1,1 @@
+export { type OutlineTurn, readOutline } from "./outline.ts";

@@ -1,0 +1,49 @@
+import fs from "node:fs";
+import { join } from "node:path";
+import { deserialize, serialize } from "node:v8";
+import { type Cursor, type Damage, replaceFile, type SessionPaths, sha256 } from "@turnlog/log";
+import type { Projection } from "./projection.ts";
+
+/** A projection's state at a cursor, with the damage that was passed on the way there. */
+export interface Snapshot<State> {
+  cursor: Cursor;
+  state: State;
+  damage: Damage[];
+}
+
+const DIGEST_LENGTH = 64;
+
+/** The saved snapshot, unless it is absent, broken or of another version. */
+export function loadSnapshot<State>(
+  paths: SessionPaths,
+  projection: Projection<State>,
+): Snapshot<State> | undefined {
+  try {
+    const file = fs.readFileSync(cachePath(paths, projection));
+    const body = file.subarray(DIGEST_LENGTH);
+    if (file.toString("latin1", 0, DIGEST_LENGTH) !== sha256(body)) return undefined;
+
+    const { version, snapshot } = deserialize(body);
+    return version === projection.version ? snapshot : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/** A cache only saves time, so a disk that is full or read-only is no error. */
+export function saveSnapshot<State>(
+  paths: SessionPaths,
+  projection: Projection<State>,
+  snapshot: Snapshot<State>,
+): void {
+  const body = serialize({ version: projection.version, snapshot });
+  try {
+    replaceFile(cachePath(paths, projection), Buffer.concat([Buffer.from(sha256(body)), body]));
+  } catch {
+    return;
+  }
+}
+
+function cachePath(paths: SessionPaths, { name }: { name: string }): string {
+  return join(paths.caches, `${name.replace(/\W/g, "-").slice(0, 64)}.${sha256(name).slice(0, 8)}`);
+}

@@ -1,0 +1,18 @@
+import type { SessionEvent } from "@turnlog/events";
+
+/** A view of one session, folded from its events. Its state is cached, so a run reads only what is new. */
+export interface Projection<State> {
+  /** Names the cache. */
+  name: string;
+  /** Raise it when `init` or `apply` changes, and caches are recomputed. */
+  version: number;
+  /** The state before any event: plain data, which may hold Maps, Sets and Dates but no class of your own. */
+  init(): State;
+  /** Changes `state` in place. */
+  apply(state: State, event: SessionEvent): void;
+}
+
+/** Gives `apply` its types. */
+export function defineProjection<State extends object>(projection: Projection<State>): Projection<State> {
+  return projection;
+}
