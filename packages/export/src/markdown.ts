@@ -1,0 +1,67 @@
+import type { TranscriptEntry } from "@turnlog/messages";
+import { codeSpan, fenced, inline, quoted } from "./markdown-text.ts";
+import { type ExportOptions, type ExportSubject, factsOf, transcriptOf, utcTime } from "./subject.ts";
+import { argumentFields, contentText, noteOf, reasoningText, speakerOf } from "./wording.ts";
+
+export function* write({ log, title }: ExportSubject, options: ExportOptions): Generator<string> {
+  yield `# ${inline(title ?? "Untitled session")}\n\n`;
+  for (const [label, value] of factsOf(log)) yield `- ${label}: ${inline(value)}\n`;
+
+  for (const entry of transcriptOf(log, options)) {
+    for (const block of blocksFor(entry, options)) yield `\n${block}\n`;
+  }
+}
+
+function* blocksFor(entry: TranscriptEntry, options: ExportOptions): Generator<string> {
+  const label = (name: string, ...details: (string | false | undefined)[]) =>
+    [`**${name}**`, ...details, `seq ${entry.seq}`, entry.rewound && "rewound"].filter(Boolean).join(" · ");
+
+  switch (entry.kind) {
+    case "turn":
+      yield `## Turn ${entry.turn}${entry.rewound ? " (rewound)" : ""}${entry.inherited ? " (inherited)" : ""}`;
+      yield `*${utcTime(entry.time)}*`;
+      return;
+
+    case "user":
+      yield label(speakerOf(entry.origin));
+      yield quoted(contentText(entry.content));
+      return;
+
+    case "assistant": {
+      const reasoning = options.reasoning === false ? "" : reasoningText(entry.content);
+      if (reasoning) yield* [label("Reasoning"), quoted(reasoning)];
+      const text = contentText(entry.content);
+      if (text)
+        yield* [label("Assistant", inline(entry.model ?? ""), entry.partial && "unfinished"), quoted(text)];
+      return;
+    }
+
+    case "call":
+      yield label("Tool call", codeSpan(entry.name));
+      yield* argumentBlocks(entry.args);
+      if ("requestedArgs" in entry)
+        yield* ["As the model requested it:", ...argumentBlocks(entry.requestedArgs)];
+      return;
+
+    case "result": {
+      const { name, outcome, exitCode } = entry;
+      yield label("Result", name && codeSpan(name), outcome, exitCode !== undefined && `exit ${exitCode}`);
+      const output = options.toolOutput === false ? "" : contentText(entry.content);
+      if (output) yield fenced(output);
+      return;
+    }
+
+    default: {
+      const note = noteOf(entry);
+      if (note) yield `${note.isAlarm ? "**Warning:**" : "**Note:**"} ${inline(note.text)}`;
+      if (note?.body) yield quoted(note.body);
+    }
+  }
+}
+
+function argumentBlocks(args: unknown): string[] {
+  const lines = argumentFields(args).map(([name, text]) =>
+    text.includes("\n") ? `${name}:\n${text.replace(/^/gm, "  ")}` : `${name}: ${text}`,
+  );
+  return lines.length > 0 ? [fenced(lines.join("\n"))] : [];
+}
