@@ -7,3 +7,5 @@ onlyBuiltDependencies:
   - better-sqlite3
 ignoredBuiltDependencies:
   - esbuild
+# pnpm reads .npmrc too, whose silence is meant for npm alone.
+loglevel: info

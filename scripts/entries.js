@@ -1,0 +1,5 @@
+/** What the package ships: each source file becomes `dist/<name>.js`. A library entry also needs a line in `exports`. */
+export const entries = [
+  { name: "cli", source: "apps/cli/src/main.ts" },
+  { name: "index", source: "packages/store/src/index.ts", library: true },
+];

@@ -1,0 +1,43 @@
+import { spawnSync } from "node:child_process";
+import fs from "node:fs";
+import { join } from "node:path";
+import { root } from "./dist.js";
+
+const PNPM = "pnpm@10.34.9";
+
+/** Settings of the npm command that started us, which would send the inner install elsewhere. */
+const OUTER_SETTINGS =
+  /^npm_config_(global|location|prefix|global_prefix|local_prefix|force|dry_run|json|omit|include)$/i;
+
+/** Installs the locked dependencies, unless they are there. It needs only Node and npm. */
+export function install() {
+  if (matchesLockfile() && sqliteLoads()) return;
+
+  console.error("Installing dependencies. Where SQLite has to be compiled, this takes a few minutes.");
+  pnpm("install --frozen-lockfile --prod=false --config.confirmModulesPurge=false");
+  if (!sqliteLoads()) pnpm("rebuild better-sqlite3");
+}
+
+function matchesLockfile() {
+  const installed = join(root, "node_modules/.pnpm/lock.yaml");
+  if (!fs.existsSync(installed)) return false;
+  return fs.readFileSync(installed).equals(fs.readFileSync(join(root, "pnpm-lock.yaml")));
+}
+
+/** False after an interrupted install, or a change to another major version of Node. */
+function sqliteLoads() {
+  const probe = 'require("better-sqlite3")(":memory:")';
+  return spawnSync(process.execPath, ["--input-type=commonjs", "--eval", probe], { cwd: root }).status === 0;
+}
+
+function pnpm(command) {
+  const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !OUTER_SETTINGS.test(name)));
+  const options = { cwd: root, env, shell: true, stdio: ["ignore", 2, 2] };
+  if (spawnSync(`npx --yes --loglevel=error ${PNPM} --loglevel=info ${command}`, options).status === 0)
+    return;
+
+  console.error(
+    "The dependencies could not be installed. Fix the error above, then run the same command again.",
+  );
+  process.exit(1);
+}
