@@ -1,0 +1,33 @@
+import type { Block, Content } from "@turnlog/events";
+import { asRecord, asText } from "../fields.ts";
+
+/** Anthropic content as ours. What is not understood stays, as an opaque block. */
+export function contentOf(content: unknown): Content {
+  if (typeof content === "string") return content;
+  if (content === undefined || content === null) return "";
+  return Array.isArray(content) ? content.map(blockOf) : [blockOf(content)];
+}
+
+/** Content as a list of the source's own blocks. */
+export function partsOf(content: unknown): unknown[] {
+  if (content === undefined || content === null || content === "") return [];
+  return Array.isArray(content) ? content : [content];
+}
+
+export function blockOf(value: unknown): Block {
+  if (typeof value === "string") return { type: "text", text: value };
+  const { type, text, thinking, signature, source, title } = asRecord(value);
+
+  if (type === "text" && typeof text === "string") return { type, text };
+  if (type === "thinking" && typeof thinking === "string") {
+    return { type: "reasoning", text: thinking, signature: asText(signature) };
+  }
+
+  if (type === "image" || type === "document") {
+    const { type: encoding, media_type: mediaType, data } = asRecord(source);
+    if (encoding === "base64" && typeof mediaType === "string" && typeof data === "string") {
+      return { type: "file", mediaType, data, name: asText(title) };
+    }
+  }
+  return { type: "opaque", provider: "anthropic", data: value };
+}

@@ -1,0 +1,110 @@
+import type { Content, ContextItem, DataOf } from "@turnlog/events";
+import { asCount, asList, asRecord, asText } from "../fields.ts";
+import type { SourceRecord } from "../format.ts";
+
+/**
+ * A prompt, a reply or a compaction, with the results and notes that follow it. Links between single records
+ * fork all the time, for parallel calls and hooks. Only a link to an earlier step means that the user went back.
+ */
+interface Step {
+  lastSeq: number;
+}
+
+interface Place {
+  step: Step;
+  /** The seqs of the record's events. `to` is less than `from` if it gave none. */
+  from: number;
+  to: number;
+}
+
+type ContextChange = DataOf<"context.set">;
+
+/** Follows the `parentUuid` links of one conversation, to tell what the model saw. */
+export class RecordTree {
+  readonly #places = new Map<string, Place>();
+  #step: Step = { lastSeq: 0 };
+  #lastSeq = 0;
+  #hasLinks = false;
+  #boundary: SourceRecord | undefined;
+
+  get lastSeq(): number {
+    return this.#lastSeq;
+  }
+
+  has(uuid: unknown): boolean {
+    return this.#placeOf(uuid) !== undefined;
+  }
+
+  noteEvent(seq: number): void {
+    this.#lastSeq = seq;
+    this.#step.lastSeq = seq;
+  }
+
+  /** Notes a record whose events came after `seqBefore`. An aside belongs to its parent's step. */
+  add(record: SourceRecord, seqBefore: number, isAside: boolean): void {
+    const parent = this.#placeOf(record.parentUuid);
+    if (parent) this.#hasLinks = true;
+
+    const uuid = asText(record.uuid);
+    const step = isAside && parent ? parent.step : this.#step;
+    if (uuid) this.#places.set(uuid, { step, from: seqBefore + 1, to: this.#lastSeq });
+  }
+
+  /** Begins a step. If the record does not follow the one before, the context changes first. */
+  beginStep(record: SourceRecord, mayRestart: boolean): ContextChange | undefined {
+    const previous = this.#step;
+    this.#step = { lastSeq: this.#lastSeq };
+
+    if (record.parentUuid === null && mayRestart && this.#hasLinks) return { reason: "branch", items: [] };
+    const parent = this.#placeOf(record.parentUuid);
+    return parent && parent.step !== previous ? { reason: "branch", base: parent.step.lastSeq } : undefined;
+  }
+
+  noteBoundary(record: SourceRecord): void {
+    this.#boundary = record;
+  }
+
+  /** Begins the step of a summary, which replaces all but what the boundary before it preserves. */
+  compact(content: Content): ContextChange {
+    const metadata = asRecord(this.#boundary?.compactMetadata);
+    const { anchorUuid } = asRecord(metadata.preservedMessages ?? metadata.preservedSegment);
+    const summaryIsLast = anchorUuid !== undefined && anchorUuid === this.#boundary?.uuid;
+    this.#boundary = undefined;
+    this.#step = { lastSeq: this.#lastSeq };
+
+    const { ranges, tail } = this.#preserved(metadata);
+    // What comes next may name the last preserved record as its parent, and is no branch for that.
+    if (tail) tail.step = this.#step;
+
+    const summary: ContextItem = { role: "user", content };
+    return {
+      reason: "compaction",
+      items: summaryIsLast ? [...ranges, summary] : [summary, ...ranges],
+      trigger: asText(metadata.trigger),
+      tokensBefore: asCount(metadata.preTokens),
+      tokensAfter: asCount(metadata.postTokens),
+    };
+  }
+
+  #preserved(metadata: SourceRecord): { ranges: { from: number; to: number }[]; tail?: Place } {
+    const listed = asList(asRecord(metadata.preservedMessages).uuids).flatMap(
+      (uuid) => this.#placeOf(uuid) ?? [],
+    );
+    const segment = asRecord(metadata.preservedSegment);
+    const head = this.#placeOf(segment.headUuid);
+    const tail = listed.at(-1) ?? this.#placeOf(segment.tailUuid);
+    const spans = listed.length === 0 && head && tail ? [{ from: head.from, to: tail.to }] : listed;
+
+    const ranges: { from: number; to: number }[] = [];
+    for (const { from, to } of spans.filter((span) => span.from <= span.to)) {
+      const last = ranges.at(-1);
+      if (last?.to === from - 1) last.to = to;
+      else ranges.push({ from, to });
+    }
+    return { ranges, tail };
+  }
+
+  #placeOf(uuid: unknown): Place | undefined {
+    return typeof uuid === "string" ? this.#places.get(uuid) : undefined;
+  }
+}

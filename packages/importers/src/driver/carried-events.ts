@@ -1,0 +1,76 @@
+import type { SessionEvent } from "@turnlog/events";
+import type { ImportedEvent } from "../format.ts";
+
+interface Carried {
+  event: SessionEvent;
+  /** How many source lines it came after its anchor, or after the start if it has none. */
+  distance: number;
+}
+
+/**
+ * The events that a rewrite cannot get from the source again: captures, the user's titles, checkpoints and
+ * `x.*`. They keep their order. Each follows the message or call that it followed, or else comes last.
+ */
+export class CarriedEvents {
+  readonly captures: SessionEvent[] = [];
+  readonly #all: Carried[] = [];
+  readonly #byAnchor = new Map<string | undefined, number[]>();
+  /** Positions in `#all` whose anchor has been seen, with the source line that they follow. */
+  #placed: { index: number; line: number }[] = [];
+  #released = 0;
+
+  constructor(oldEvents: Iterable<SessionEvent>) {
+    let anchor: string | undefined;
+    let anchorLine = 0;
+    let line = 0;
+
+    for (const event of oldEvents) {
+      if (event.line !== undefined) {
+        line = event.line;
+        if (!isAnchor(event)) continue;
+        anchor = event.key;
+        anchorLine = line;
+      } else if (event.type === "source.captured") {
+        this.captures.push(event);
+      } else if (event.type !== "session.started") {
+        const followers = this.#byAnchor.get(anchor) ?? [];
+        followers.push(this.#all.push({ event, distance: line - anchorLine }) - 1);
+        this.#byAnchor.set(anchor, followers);
+      }
+    }
+    this.#place(undefined, 0);
+  }
+
+  /** Those that belong before this newly translated event. */
+  before(event: ImportedEvent, line: number): SessionEvent[] {
+    const due = this.#placed.reduce(
+      (end, next) => (next.line < line ? Math.max(end, next.index + 1) : end),
+      0,
+    );
+    this.#placed = this.#placed.filter(({ index }) => index >= due);
+    if (isAnchor(event)) this.#place(event.key, line);
+    return this.#release(due);
+  }
+
+  rest(): SessionEvent[] {
+    return this.#release(this.#all.length);
+  }
+
+  #place(anchor: string | undefined, line: number): void {
+    for (const index of this.#byAnchor.get(anchor) ?? []) {
+      this.#placed.push({ index, line: line + (this.#all[index]?.distance ?? 0) });
+    }
+  }
+
+  #release(end: number): SessionEvent[] {
+    const due = this.#all.slice(this.#released, end);
+    this.#released += due.length;
+    return due.map(({ event }) => event);
+  }
+}
+
+function isAnchor({ type, key }: { type: string; key?: string }): boolean {
+  return (
+    key !== undefined && (type === "user.message" || type === "assistant.message" || type === "tool.call")
+  );
+}

@@ -1,0 +1,71 @@
+import { messageOf } from "@turnlog/events";
+import type { Layout } from "@turnlog/log";
+import pLimit from "p-limit";
+import { discover, type FoundFile } from "./discovery.ts";
+import { importFile } from "./import-file.ts";
+import { type FileReport, failed, type Receipt, receiptOf } from "./receipt.ts";
+import { DiskFile } from "./source-file.ts";
+import { StatCache } from "./stat-cache.ts";
+
+/** Enough files at once that some are parsed while others wait for the disk. Each holds a chunk in memory. */
+const CONCURRENT_FILES = 6;
+
+export interface ImportOptions {
+  /** In bytes of the files that need reading. */
+  onProgress?(progress: { done: number; total: number }): void;
+  /** Says where the agents' usual folders are. By default, the environment of this process. */
+  env?: NodeJS.ProcessEnv;
+}
+
+/** Imports files and folders or, with no paths, the agents' usual folders. A bad line or file fails alone. */
+export async function importLogs(
+  layout: Layout,
+  paths: string[],
+  options: ImportOptions = {},
+): Promise<Receipt> {
+  const { files, reports } = discover(paths, options.env ?? process.env, layout.root);
+  const cache = new StatCache(layout);
+  const waiting: FoundFile[] = [];
+
+  for (const file of files) {
+    if (file.stats.size === 0) reports.push({ status: "skipped", problems: [] });
+    else if (cache.isUnchanged(file)) reports.push({ status: "unchanged", problems: [] });
+    else waiting.push(file);
+  }
+
+  const total = waiting.reduce((sum, file) => sum + file.stats.size, 0);
+  let done = 0;
+
+  const imported = await pLimit(CONCURRENT_FILES).map(waiting, async (file) => {
+    let reached = 0;
+    const onProgress = (offset: number) => {
+      const step = Math.min(offset, file.stats.size) - reached;
+      if (step <= 0) return;
+      reached += step;
+      done += step;
+      options.onProgress?.({ done, total });
+    };
+
+    const report = await importFromDisk(layout, file, onProgress);
+    if (report.session) cache.remember(file, report.session);
+    onProgress(file.stats.size);
+    return report;
+  });
+
+  cache.save();
+  return receiptOf(reports.concat(imported));
+}
+
+async function importFromDisk(
+  layout: Layout,
+  found: FoundFile,
+  onProgress: (offset: number) => void,
+): Promise<FileReport> {
+  try {
+    using file = new DiskFile(found.path);
+    const sidecars = found.sidecars.map(({ path }) => ({ path, open: () => new DiskFile(path) }));
+    return await importFile({ layout, file, sidecars, onProgress });
+  } catch (error) {
+    return failed(found.path, messageOf(error));
+  }
+}

@@ -1,0 +1,122 @@
+import fs from "node:fs";
+import type { SessionEvent } from "@turnlog/events";
+import { type Header, LogReader, LogWriter, resumeLog, type SessionPaths, stageRewrite } from "@turnlog/log";
+import type { Format, Identity, ImportedEvent } from "../format.ts";
+import { CarriedEvents } from "./carried-events.ts";
+import type { Chunk } from "./source-file.ts";
+
+/** Another import may be at work on the same large file. */
+export const LOCK_WAIT_MS = 120_000;
+
+/** The source no longer gives the events that the log holds. */
+export class Diverged extends Error {}
+
+/** A log that a translation runs into from its start. What is there is skipped; the caller holds the lock. */
+export class ImportedLog {
+  readonly #writer: LogWriter;
+  readonly #startSeq: number;
+  #old: LogReader | undefined;
+  #stored: Iterator<SessionEvent, undefined> | undefined;
+  /** Set in a rewrite, which readers see only once it is finished. */
+  #carried: CarriedEvents | undefined;
+  #time: number;
+
+  private constructor(writer: LogWriter, time: number, startSeq: number) {
+    this.#writer = writer;
+    this.#time = time;
+    this.#startSeq = startSeq;
+  }
+
+  static async open(paths: SessionPaths, format: Format, identity: Identity, rewrite: boolean) {
+    const { time, sourceId, cwd, parent } = identity;
+    const header: Header = { source: format.source, sourceId, importerVersion: format.version, cwd, parent };
+    if (!fs.existsSync(paths.log))
+      return new ImportedLog(await LogWriter.stage(paths, header, time), time, -1);
+
+    using old = new LogReader(paths);
+    if (!rewrite && hasHeader(old, header, time)) {
+      const writer = await resumeLog(paths, "drop");
+      const log = new ImportedLog(writer, time, writer.head.seq);
+      log.#old = new LogReader(paths);
+      log.#stored = translatedEvents(log.#old);
+      return log;
+    }
+
+    const carried = new CarriedEvents(old.events());
+    const reason = old.header?.data.importerVersion === format.version ? "source_changed" : "redo";
+    const log = new ImportedLog(await stageRewrite(old, { reason, header, time }), time, -1);
+    log.#carried = carried;
+    log.#appendAll(carried.captures);
+    return log;
+  }
+
+  get id(): string {
+    return this.#writer.paths.id;
+  }
+
+  get isChanged(): boolean {
+    return this.#writer.head.seq > this.#startSeq;
+  }
+
+  /** Adds a translated event, unless an earlier import did. */
+  emit(event: ImportedEvent, line: number): { seq: number; isNew: boolean } {
+    const time = event.time ?? this.#time;
+    this.#time = time;
+
+    const stored = this.#stored?.next().value;
+    if (stored) {
+      if (stored.type !== event.type || stored.line !== line || stored.key !== event.key)
+        throw new Diverged();
+      return { seq: stored.seq, isNew: false };
+    }
+
+    if (this.#carried) this.#appendAll(this.#carried.before(event, line));
+    return { seq: this.#writer.append({ ...event, time, line }).seq, isNew: true };
+  }
+
+  /** Adds an event that comes from no line. */
+  append(event: ImportedEvent): void {
+    this.#writer.append({ ...event, time: event.time ?? this.#time });
+  }
+
+  capture(path: string, { offset, bytes }: Chunk, sidecar?: string): void {
+    const blob = this.#writer.attach(bytes);
+    const data = { path, offset, length: bytes.length, digest: blob, blob, sidecar };
+    this.append({ type: "source.captured", data });
+  }
+
+  /** Says that the source has given its last event. */
+  endTranslation(): void {
+    if (this.#stored?.next().value) throw new Diverged();
+    if (this.#carried) this.#appendAll(this.#carried.rest());
+  }
+
+  flush(): Promise<void> {
+    return this.#carried ? this.#writer.flush() : this.#writer.publish();
+  }
+
+  publish(): Promise<void> {
+    return this.#writer.publish();
+  }
+
+  close(): Promise<void> {
+    this.#old?.close();
+    return this.#writer.close();
+  }
+
+  #appendAll(events: SessionEvent[]): void {
+    for (const event of events) this.#writer.append(event);
+  }
+}
+
+function hasHeader({ header: old }: LogReader, header: Header, time: number): boolean {
+  const essence = ({ importerVersion, cwd, parent }: Header) =>
+    JSON.stringify([importerVersion, cwd, parent]);
+  return old?.time === time && essence(old.data) === essence(header);
+}
+
+function* translatedEvents(log: LogReader): Generator<SessionEvent, undefined> {
+  for (const event of log.events()) {
+    if (event.line !== undefined) yield event;
+  }
+}

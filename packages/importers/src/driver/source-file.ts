@@ -1,0 +1,48 @@
+import fs from "node:fs";
+import { readRange } from "@turnlog/log";
+
+/** Bytes are captured, interpreted and flushed this many at a time. */
+export const CHUNK_BYTES = 4 * 1024 * 1024;
+
+/** Bytes to import, wherever they are kept. */
+export interface SourceFile {
+  readonly path: string;
+  readonly size: number;
+  /** Up to `length` bytes; fewer where the file ends. */
+  read(offset: number, length: number): Buffer;
+}
+
+/** A file as long as it was when opened. What is appended later waits for the next import. */
+export class DiskFile implements SourceFile, Disposable {
+  readonly path: string;
+  readonly size: number;
+  readonly #fd: number;
+
+  constructor(path: string) {
+    this.path = path;
+    this.#fd = fs.openSync(path, "r");
+    this.size = fs.fstatSync(this.#fd).size;
+  }
+
+  read(offset: number, length: number): Buffer {
+    return readRange(this.#fd, offset, Math.max(0, Math.min(length, this.size - offset)));
+  }
+
+  [Symbol.dispose](): void {
+    fs.closeSync(this.#fd);
+  }
+}
+
+export interface Chunk {
+  offset: number;
+  bytes: Buffer;
+}
+
+export function* chunksOf(file: SourceFile, from = 0, to = file.size, size = CHUNK_BYTES): Generator<Chunk> {
+  for (let offset = from; offset < to; ) {
+    const bytes = file.read(offset, Math.min(size, to - offset));
+    if (bytes.length === 0) return;
+    yield { offset, bytes };
+    offset += bytes.length;
+  }
+}

@@ -1,0 +1,85 @@
+import { derivedId, type Fact, type Marks, type Parent } from "@turnlog/events";
+
+/** One JSON object of an outside log. Nothing is known of its fields. */
+export type SourceRecord = Record<string, unknown>;
+
+/** A line that is not blank, or what stands for one in a file that has no lines. */
+export interface SourceLine {
+  /** From 1, counting blank lines too. */
+  number: number;
+  /** One record, unless the line is damaged: then whatever whole objects were found in it. */
+  records: SourceRecord[];
+  damage?: string;
+  /** The file ends here, and its writer may yet finish the line. */
+  unfinished?: true;
+}
+
+/** Turns a file's bytes into lines. How the bytes are cut into chunks makes no difference. */
+export interface Decoder {
+  push(chunk: Buffer): Iterable<SourceLine>;
+  end(): Iterable<SourceLine>;
+}
+
+/** Which session a file holds. */
+export interface Identity {
+  sourceId: string;
+  /** When the session began, or 0 if the source does not say. */
+  time: number;
+  cwd?: string;
+  parent?: Parent;
+}
+
+/** Without a `time`, an event takes that of the one before it. */
+export type ImportedEvent = Fact & Pick<Marks, "key" | "inherited"> & { time?: number };
+
+/** The log that a translator fills. */
+export interface Output {
+  readonly id: string;
+  /** Returns the event's seq. */
+  emit(event: ImportedEvent): number;
+  /** The log of a further session that the same file holds. */
+  openChild(identity: Identity): Promise<Output>;
+}
+
+/**
+ * Is given every record of a file in order, from the first, at each import. It must depend on nothing else,
+ * since the driver skips the events that it has stored before. A record that emits nothing counts as kept.
+ */
+export type Translator = (record: SourceRecord, line: number) => Promise<void> | void;
+
+/** Files that belong to a log without being one. They are captured with it. */
+export interface Sidecars {
+  /** The files and folders where those of this log would be. */
+  near(logPath: string): string[];
+  /** The log that this file would belong to. */
+  ownerOf(path: string): string | undefined;
+  /** What a sidecar that holds one JSON object says about its session. */
+  translate(name: string, record: SourceRecord): ImportedEvent[];
+}
+
+/** An outside log format: only a translation, without I/O. */
+export interface Format {
+  source: string;
+  /** Raise it when the same records give other events. Logs of another version are then rewritten. */
+  version: number;
+  /** The agent's usual folders, and which names in them are logs. */
+  folders(env: NodeJS.ProcessEnv, home: string): string[];
+  logName: RegExp;
+  sidecars?: Sidecars;
+
+  decoder(): Decoder;
+  /** Whether an object from a damaged line is a whole record, and not a part of one. */
+  isWhole(record: SourceRecord): boolean;
+  /** Undefined for a file of another kind. `head` is read only as far as it is asked for. */
+  identify(path: string, head: Iterable<SourceRecord>): Identity | undefined;
+  translator(output: Output, identity: Identity): Translator;
+}
+
+export function sessionIdOf(source: string, sourceId: string): string {
+  return derivedId(source, sourceId);
+}
+
+/** The records of a line that can be trusted. */
+export function wholeRecords(line: SourceLine, format: Format): SourceRecord[] {
+  return line.damage === undefined ? line.records : line.records.filter(format.isWhole);
+}

@@ -1,0 +1,2 @@
+export { type ImportOptions, importLogs } from "./driver/import-logs.ts";
+export type { ImportProblem, Receipt } from "./driver/receipt.ts";
