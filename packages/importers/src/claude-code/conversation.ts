@@ -1,4 +1,4 @@
-import type { Block, Fact, TurnOutcome } from "@turnlog/events";
+import type { Block, Fact, Origin, TurnOutcome } from "@turnlog/events";
 import { asRecord, asText, asTime } from "../fields.ts";
 import { type Output, type SourceRecord, sessionIdOf } from "../format.ts";
 import { blockOf, contentOf, partsOf } from "./content.ts";
@@ -128,7 +128,7 @@ export class Conversation {
 
     const origin = kind === "command" ? kind : this.#prompter;
     this.#endTurn(this.#turn?.activeAt);
-    this.#beginStep(record, origin === "human");
+    this.#beginStep(record, origin);
     this.#turn = { inherited: this.#inherited, activeAt: this.#time, failed: false };
 
     this.#emit({ type: "turn.started", data: {} }, `${this.#key}/turn`);
@@ -147,7 +147,7 @@ export class Conversation {
     this.#isAside = false;
     if (!this.#replies.has(requestId)) {
       this.#replies.set(requestId, -1);
-      this.#beginStep(record, false);
+      this.#beginStep(record, "reply");
     }
 
     const parts = partsOf(message.content);
@@ -206,9 +206,9 @@ export class Conversation {
     this.#emit({ type: "title.set", data: { title, by, about } });
   }
 
-  #beginStep(record: SourceRecord, mayRestart: boolean): void {
+  #beginStep(record: SourceRecord, opener: Origin | "reply"): void {
     this.#isAside = false;
-    const change = this.#tree.beginStep(record, mayRestart);
+    const change = this.#tree.beginStep(record, opener);
     if (change) this.#emit({ type: "context.set", data: change });
   }
 

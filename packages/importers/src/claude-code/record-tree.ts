@@ -1,4 +1,4 @@
-import type { Content, ContextItem, DataOf } from "@turnlog/events";
+import type { Content, ContextItem, DataOf, Origin } from "@turnlog/events";
 import { asCount, asList, asRecord, asText } from "../fields.ts";
 import type { SourceRecord } from "../format.ts";
 
@@ -15,6 +15,9 @@ interface Place {
   /** The seqs of the record's events. `to` is less than `from` if it gave none. */
   from: number;
   to: number;
+  isMeta: boolean;
+  /** It has opened a step already. */
+  isFollowed: boolean;
 }
 
 type ContextChange = DataOf<"context.set">;
@@ -47,17 +50,27 @@ export class RecordTree {
 
     const uuid = asText(record.uuid);
     const step = isAside && parent ? parent.step : this.#step;
-    if (uuid) this.#places.set(uuid, { step, from: seqBefore + 1, to: this.#lastSeq });
+    const isMeta = record.isMeta === true;
+    if (uuid)
+      this.#places.set(uuid, { step, from: seqBefore + 1, to: this.#lastSeq, isMeta, isFollowed: false });
   }
 
   /** Begins a step. If the record does not follow the one before, the context changes first. */
-  beginStep(record: SourceRecord, mayRestart: boolean): ContextChange | undefined {
+  beginStep(record: SourceRecord, opener: Origin | "reply"): ContextChange | undefined {
     const previous = this.#step;
     this.#step = { lastSeq: this.#lastSeq };
 
-    if (record.parentUuid === null && mayRestart && this.#hasLinks) return { reason: "branch", items: [] };
+    if (record.parentUuid === null && opener === "human" && this.#hasLinks)
+      return { reason: "branch", items: [] };
     const parent = this.#placeOf(record.parentUuid);
-    return parent && parent.step !== previous ? { reason: "branch", base: parent.step.lastSeq } : undefined;
+    if (!parent) return undefined;
+
+    // The caveat before a command is written once, and later commands all name it as their parent.
+    const isSharedCaveat = opener === "command" && parent.isMeta && parent.isFollowed;
+    parent.isFollowed = true;
+    return parent.step !== previous && !isSharedCaveat
+      ? { reason: "branch", base: parent.step.lastSeq }
+      : undefined;
   }
 
   noteBoundary(record: SourceRecord): void {
