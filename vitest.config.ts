@@ -4,7 +4,8 @@ import { defineConfig } from "vitest/config";
 const root = fileURLToPath(new URL(".", import.meta.url));
 
 export default defineConfig({
-  oxc: { target: "node20" },
+  // Node 20 has no `using`, which tests in JavaScript use too.
+  oxc: { target: "node20", include: /\.(ts|tsx|js)$/, exclude: /node_modules|dist/ },
   resolve: {
     alias: [
       { find: "@turnlog/migrations", replacement: `${root}migrations/src/index.ts` },

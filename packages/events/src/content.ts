@@ -26,7 +26,11 @@ const fileBlock = z.object({
 });
 
 /** A block that only its provider understands, kept as it came. */
-const opaqueBlock = z.object({ type: z.literal("opaque"), provider: z.string(), data: z.unknown() });
+const opaqueBlock = z.object({
+  type: z.literal("opaque"),
+  provider: z.string(),
+  data: z.unknown().optional(),
+});
 
 const block = z.discriminatedUnion("type", [textBlock, reasoningBlock, toolUseBlock, fileBlock, opaqueBlock]);
 

@@ -14,7 +14,7 @@ export function readBlob(paths: SessionPaths, digest: string): Buffer {
   try {
     bytes = gunzipSync(fs.readFileSync(join(paths.blobs, digest)), { maxOutputLength: MAX_LINE_BYTES });
   } catch (cause) {
-    if (hasCode(cause, "EACCES", "EMFILE", "ENFILE")) throw cause;
+    if (hasCode(cause, "EACCES", "EPERM", "EMFILE", "ENFILE")) throw cause;
     const state = hasCode(cause, "ENOENT") ? "missing" : "unreadable";
     throw new TurnlogError("log_damaged", `blob ${digest} is ${state}`, { cause });
   }

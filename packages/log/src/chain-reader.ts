@@ -37,7 +37,7 @@ export class ChainReader {
     const stored = storedHash(bytes);
     if (!this.#anchors.some((anchor) => computedHash(bytes, anchor) === stored)) {
       const previous = this.#anchors[0] ?? "";
-      this.#anchors = [stored ?? previous, computedHash(bytes, previous), this.position.hash];
+      this.#anchors = [stored ?? previous, computedHash(bytes, previous)];
       return this.#damage(line, stored ? "the line does not match its hash" : "the line has no hash");
     }
     this.#anchors = [stored ?? ""];
@@ -60,6 +60,8 @@ export class ChainReader {
   }
 
   #damage({ start, end }: Line, reason: string): Damage {
+    // The bad line may be an intruder, after which the chain goes on from the last good one.
+    if (!this.#anchors.includes(this.position.hash)) this.#anchors.push(this.position.hash);
     this.#seqIsKnown = false;
     return { type: "damage", seq: this.position.seq + 1, start, end, reason };
   }

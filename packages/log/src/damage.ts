@@ -10,7 +10,10 @@ export interface Damage {
   reason: string;
 }
 
-export function damageError(id: string, damage: Damage): TurnlogError {
+export function damageError(
+  id: string,
+  damage: Partial<Damage> & Pick<Damage, "seq" | "reason">,
+): TurnlogError {
   return new TurnlogError(
     "log_damaged",
     `Session ${id} is damaged at seq ${damage.seq}: ${damage.reason}. Run \`turnlog verify ${id} --repair\`.`,

@@ -1,32 +1,13 @@
 import { FORMAT_VERSION, isFact, isRecord, isTime, type SessionEvent, TurnlogError } from "@turnlog/events";
 import * as z from "zod";
 import { readBlob } from "./blobs.ts";
+import { storedLine } from "./envelope.ts";
 import type { SessionPaths } from "./layout.ts";
-
-const envelope = z.object({
-  seq: z.int().nonnegative(),
-  time: z.number(),
-  type: z.string(),
-  data: z.unknown(),
-  hash: z.string(),
-  key: z.string().optional(),
-  inherited: z.literal(true).optional(),
-  line: z.int().optional(),
-  idempotencyKey: z.string().optional(),
-  blobs: z
-    .array(z.object({ pointer: z.string(), digest: z.string().regex(/^[0-9a-f]{64}$/), size: z.int() }))
-    .optional(),
-});
 
 /** The event in a line whose hash is right, with its blobs put back. Throws `log_damaged` if there is none. */
 export function decodeEvent(line: Buffer, paths: SessionPaths): SessionEvent {
-  let stored: unknown;
-  try {
-    stored = JSON.parse(line.toString());
-  } catch (cause) {
-    throw new TurnlogError("log_damaged", "the line is not JSON", { cause });
-  }
-  if (!z.validate(envelope, stored) || !isTime(stored.time)) {
+  const stored = parse(line, "the line");
+  if (!z.validate(storedLine, stored) || !isTime(stored.time)) {
     throw new TurnlogError("log_damaged", "the line is not an event");
   }
 
@@ -38,10 +19,18 @@ export function decodeEvent(line: Buffer, paths: SessionPaths): SessionEvent {
     if (!isRecord(data) || !Object.hasOwn(data, name)) {
       throw new TurnlogError("log_damaged", `blob ${digest} has no place in the event`);
     }
-    data[name] = JSON.parse(readBlob(paths, digest).toString());
+    data[name] = parse(readBlob(paths, digest), `blob ${digest}`);
   }
 
   return isFact(stored) ? stored : { ...stored, type: "unknown", data: { type: stored.type, data } };
+}
+
+function parse(bytes: Buffer, what: string): unknown {
+  try {
+    return JSON.parse(bytes.toString());
+  } catch (cause) {
+    throw new TurnlogError("log_damaged", `${what} is not JSON`, { cause });
+  }
 }
 
 function refuseNewerFormat(format: unknown, id: string): void {

@@ -1,9 +1,17 @@
 import { randomUUID } from "node:crypto";
 import fs from "node:fs";
 import { dirname } from "node:path";
+import { messageOf, TurnlogError } from "@turnlog/events";
 
 export const OWNER_FILE = 0o600;
 export const OWNER_FOLDER = 0o700;
+
+export function writeError(id: string, cause: unknown): TurnlogError {
+  const advice = "Nothing is lost: make room or mend the cause, then try again.";
+  return new TurnlogError("write_failed", `Could not write session ${id}: ${messageOf(cause)}. ${advice}`, {
+    cause,
+  });
+}
 
 export function syncFile(fd: number): Promise<void> {
   return new Promise((done, fail) => fs.fdatasync(fd, (error) => (error ? fail(error) : done())));

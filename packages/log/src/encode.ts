@@ -1,6 +1,7 @@
 import {
   assertFact,
   type BlobRef,
+  describeIssues,
   isRecord,
   isTime,
   MAX_LINE_BYTES,
@@ -10,7 +11,9 @@ import {
   nestsTooDeep,
   TurnlogError,
 } from "@turnlog/events";
+import * as z from "zod";
 import { sha256 } from "./chain.ts";
+import { envelope } from "./envelope.ts";
 
 /** A field of `data` whose JSON is longer than this moves to a blob, so that lines stay cheap to scan. */
 const INLINE_LIMIT = 32 * 1024;
@@ -31,7 +34,11 @@ export function encodeEvent(event: NewEvent, seq: number, time: number): Encoded
 
   const { type, data } = event.type === "unknown" ? event.data : event;
   const { key, inherited, line, idempotencyKey } = event;
-  const fields = { seq, time, type, data, key, inherited, line, idempotencyKey };
+  const fields = { seq, time, type, data: data ?? null, key, inherited, line, idempotencyKey };
+  if (!z.validate(envelope, fields)) {
+    const problems = describeIssues(envelope.safeParse(fields).error?.issues ?? []);
+    throw new TurnlogError("invalid_event", `Invalid ${type} event: ${problems}`);
+  }
 
   let json = serialise(fields);
   let blobs: EncodedEvent["blobs"] = [];
@@ -53,7 +60,9 @@ function serialise(fields: { type: string }): string {
     json = JSON.stringify(fields);
   } catch (cause) {
     const code = cause instanceof RangeError ? "too_large" : "invalid_event";
-    throw new TurnlogError(code, `The ${fields.type} event cannot be stored as JSON: ${messageOf(cause)}`, { cause });
+    throw new TurnlogError(code, `The ${fields.type} event cannot be stored as JSON: ${messageOf(cause)}`, {
+      cause,
+    });
   }
   refuseIfTooLarge(json, fields.type);
   if (nestsTooDeep(json)) {

@@ -56,7 +56,8 @@ export class LineSplitter {
     if (this.#position - this.#start > MAX_LINE_BYTES) return undefined;
     let bytes = this.#pieces.length > 1 ? Buffer.concat(this.#pieces) : (this.#pieces[0] ?? NOTHING);
     if (bytes[bytes.length - 1] === 0x0d) bytes = bytes.subarray(0, -1);
-    if (bytes[0] === BYTE_ORDER_MARK[0] && BYTE_ORDER_MARK.equals(bytes.subarray(0, 3))) return bytes.subarray(3);
+    if (bytes[0] === BYTE_ORDER_MARK[0] && BYTE_ORDER_MARK.equals(bytes.subarray(0, 3)))
+      return bytes.subarray(3);
     return bytes;
   }
 }

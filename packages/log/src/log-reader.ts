@@ -18,6 +18,9 @@ export type Entry = SessionEvent | Damage;
 const FIRST_READ = 8 * 1024;
 const LARGEST_READ = 1024 * 1024;
 
+/** The system reuses descriptors, so a closed reader must forget its own. */
+const CLOSED = -1;
+
 /**
  * A log as it was when opened, through its last newline. Those bytes never change, so a reader needs no
  * lock, and neither an append nor a rewrite disturbs it.
@@ -28,9 +31,9 @@ export class LogReader implements Disposable {
   readonly length: number;
   /** The bytes after them: a line that is being written, or that a crash tore. */
   readonly tailLength: number;
-  /** Undefined if the first line is damaged. */
+  /** Undefined if the line with seq 0 is damaged, or is no header. */
   readonly header: EventOf<"session.started"> | undefined;
-  readonly #fd: number;
+  #fd: number;
 
   constructor(paths: SessionPaths) {
     this.paths = paths;
@@ -39,8 +42,8 @@ export class LogReader implements Disposable {
       const { size } = fs.fstatSync(this.#fd);
       this.length = this.#lastIndexOf(Buffer.of(NEWLINE), size) + 1;
       this.tailLength = size - this.length;
-      const [first] = this.entries();
-      this.header = first?.type === "session.started" ? first : undefined;
+      const first = this.#firstGood(LOG_START)?.[0];
+      this.header = first?.type === "session.started" && first.seq === 0 ? first : undefined;
     } catch (error) {
       this.close();
       throw error;
@@ -109,8 +112,8 @@ export class LogReader implements Disposable {
 
     for (let hit = this.#lastIndexOf(needle, end); hit >= 0; hit = this.#lastIndexOf(needle, end)) {
       end = this.#lastIndexOf(Buffer.of(NEWLINE), hit) + 1;
-      const [entry] = this.entries(this.#positionAt(end));
-      if (entry?.type === type) yield entry as EventOf<Type>;
+      const event = this.#eventAt(end);
+      if (event?.type === type) yield event as EventOf<Type>;
     }
   }
 
@@ -135,7 +138,8 @@ export class LogReader implements Disposable {
   }
 
   close(): void {
-    fs.closeSync(this.#fd);
+    if (this.#fd !== CLOSED) fs.closeSync(this.#fd);
+    this.#fd = CLOSED;
   }
 
   [Symbol.dispose](): void {
@@ -166,18 +170,35 @@ export class LogReader implements Disposable {
     while (best.seq < seq - 1 && high - best.offset > FIRST_READ) {
       const middle = Math.floor((best.offset + high) / 2);
       const [partial] = this.#lines(middle);
-      const found = this.#firstGoodPosition(partial?.end ?? this.length);
+      const found = this.#firstGood(this.#positionAt(partial?.end ?? this.length))?.[1];
       if (found && found.seq < seq) best = found;
       else high = middle;
     }
     return best;
   }
 
-  #firstGoodPosition(offset: number): Position | undefined {
-    for (const [entry, position] of this.scan(this.#positionAt(offset))) {
-      if (entry.type !== "damage") return position;
+  #firstGood(from: Position): [SessionEvent, Position] | undefined {
+    for (const [entry, position] of this.scan(from)) {
+      if (entry.type !== "damage") return [entry, position];
     }
     return undefined;
+  }
+
+  /** The event in the line that starts at `offset`, unless that line is damaged. */
+  #eventAt(offset: number): SessionEvent | undefined {
+    const [line] = this.#lines(offset);
+    if (!line) return undefined;
+    let entry = new ChainReader(this.paths, this.#positionAt(offset)).read(line);
+
+    // The fault may lie in the line before, whose stored hash was just taken on trust.
+    if (entry.type === "damage" && offset > 0) {
+      const earlier = this.#lastIndexOf(Buffer.of(NEWLINE), offset - 1) + 1;
+      const chain = new ChainReader(this.paths, this.#positionAt(earlier));
+      const [before] = this.#lines(earlier);
+      if (before) chain.read(before);
+      entry = chain.read(line);
+    }
+    return entry.type === "damage" ? undefined : entry;
   }
 
   #offsetAfter(seq: number): number {
@@ -207,6 +228,8 @@ function openLog(paths: SessionPaths): number {
     return fs.openSync(paths.log, "r");
   } catch (cause) {
     if (!hasCode(cause, "ENOENT")) throw cause;
-    throw new TurnlogError("session_not_found", `There is no session ${paths.id}. See \`turnlog list\`.`, { cause });
+    throw new TurnlogError("session_not_found", `There is no session ${paths.id}. See \`turnlog list\`.`, {
+      cause,
+    });
   }
 }

@@ -3,6 +3,7 @@ import { dirname } from "node:path";
 import {
   type DataOf,
   FORMAT_VERSION,
+  MAX_LINE_BYTES,
   messageOf,
   type NewEvent,
   newId,
@@ -12,7 +13,7 @@ import {
 import { compressBlob, writeBlobs } from "./blobs.ts";
 import { seal, sha256 } from "./chain.ts";
 import { LOG_START, type Position } from "./chain-reader.ts";
-import { makeDurableFolder, OWNER_FILE, syncFile, syncFolder } from "./disk.ts";
+import { makeDurableFolder, OWNER_FILE, syncFile, syncFolder, writeError } from "./disk.ts";
 import { encodeEvent } from "./encode.ts";
 import type { SessionPaths } from "./layout.ts";
 import type { Cursor } from "./log-reader.ts";
@@ -32,6 +33,8 @@ export class LogWriter {
   readonly #fd: number;
   #head: Position;
   #durableSeq: number;
+  /** The writer before may have died between its write and its sync, so the first flush always syncs. */
+  #hasSynced = false;
   /** While set, the log is built in this file, and readers do not see it. */
   #stagingPath: string | undefined;
 
@@ -57,14 +60,20 @@ export class LogWriter {
   /** Starts a new log. It appears, in place of any other, when `publish` is called. */
   static async stage(paths: SessionPaths, header: Header, time = Date.now()): Promise<LogWriter> {
     const logId = newId();
-    const data = { format: FORMAT_VERSION, logId, session: paths.id, ...header };
+    // These come first in the line, and a header copied from another log cannot override them.
+    const identity = { format: FORMAT_VERSION, logId, session: paths.id };
+    const data = { ...identity, ...header, ...identity };
     const first: NewEvent = { type: "session.started", data, time };
     encodeEvent(first, 0, time);
 
-    await makeDurableFolder(paths.folder);
-    const writer = new LogWriter(paths, { ...LOG_START, logId }, `${paths.log}.new`);
-    writer.append(first);
-    return writer;
+    try {
+      await makeDurableFolder(paths.folder);
+      const writer = new LogWriter(paths, { ...LOG_START, logId }, `${paths.log}.new`);
+      writer.append(first);
+      return writer;
+    } catch (cause) {
+      throw writeError(paths.id, cause);
+    }
   }
 
   /** After the last appended event, flushed or not. */
@@ -100,8 +109,14 @@ export class LogWriter {
     return { ...event, seq, time, hash };
   }
 
-  /** Keeps raw bytes for an event to cite. They are durable before that event is written. */
+  /** Keeps raw bytes for an event to cite, durably before that event. Leave them unchanged until the flush. */
   attach(bytes: Buffer): string {
+    if (bytes.length > MAX_LINE_BYTES) {
+      throw new TurnlogError(
+        "too_large",
+        `A blob holds at most ${MAX_LINE_BYTES >> 20} MiB. Split the bytes.`,
+      );
+    }
     const digest = sha256(bytes);
     this.#keepBlob(digest, bytes);
     return digest;
@@ -150,7 +165,7 @@ export class LogWriter {
   async #flushNow(): Promise<void> {
     if (this.#closedBy) throw this.#closedBy;
     const { seq } = this.#head;
-    if (seq === this.#durableSeq) return;
+    if (seq === this.#durableSeq && this.#hasSynced) return;
 
     const lines = Buffer.from(this.#lines.join(""));
     this.#unwritten = this.#unwritten.length > 0 ? Buffer.concat([this.#unwritten, lines]) : lines;
@@ -163,9 +178,7 @@ export class LogWriter {
         this.#unwritten = this.#unwritten.subarray(fs.writeSync(this.#fd, this.#unwritten));
       }
     } catch (cause) {
-      const advice = "Nothing is lost: make room, then flush again.";
-      const message = `Could not write session ${this.paths.id}: ${messageOf(cause)}. ${advice}`;
-      throw new TurnlogError("write_failed", message, { cause });
+      throw writeError(this.paths.id, cause);
     }
 
     try {
@@ -179,6 +192,7 @@ export class LogWriter {
       throw error;
     }
     this.#durableSeq = seq;
+    this.#hasSynced = true;
   }
 
   async #flushBlobs(): Promise<void> {

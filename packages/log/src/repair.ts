@@ -1,8 +1,9 @@
 import { MAX_LINE_BYTES, type NewEvent } from "@turnlog/events";
 import type { SessionPaths } from "./layout.ts";
 import { lockSession } from "./lock.ts";
-import { LogReader } from "./log-reader.ts";
+import type { LogReader } from "./log-reader.ts";
 import type { LogWriter } from "./log-writer.ts";
+import { openWithLastLineEnded } from "./resume-log.ts";
 import { stageRewrite } from "./rewrite.ts";
 import { attachmentFault } from "./verify.ts";
 
@@ -12,16 +13,19 @@ import { attachmentFault } from "./verify.ts";
  */
 export async function repairLog(paths: SessionPaths): Promise<void> {
   using _lock = await lockSession(paths);
-  using log = new LogReader(paths);
-  await using writer = await stageRewrite(log, { reason: "repair" });
+  using log = openWithLastLineEnded(paths);
+  await using writer = await stageRewrite(log, { reason: "repair", time: startTime(log) });
   const notes: NewEvent[] = [];
 
-  for (const entry of log.entries()) {
+  for (const [entry, { offset }] of log.scan()) {
     if (entry.type === "damage") {
       notes.push(...keepBytes(log, writer, entry));
       continue;
     }
-    if (entry.seq === 0 && log.header) continue;
+    if (entry.seq === 0) {
+      if (!log.header) notes.push(...keepBytes(log, writer, { start: 0, end: offset, reason: "no header" }));
+      continue;
+    }
 
     while (writer.head.seq + 1 < entry.seq) {
       const note = notes.shift() ?? { type: "log.damaged", data: { reason: "lost with the line before" } };
@@ -33,9 +37,19 @@ export async function repairLog(paths: SessionPaths): Promise<void> {
     if (writer.isFull) await writer.flush();
   }
 
-  notes.push(...keepBytes(log, writer, { start: log.length, end: log.length + log.tailLength, reason: "torn tail" }));
+  notes.push(
+    ...keepBytes(log, writer, { start: log.length, end: log.length + log.tailLength, reason: "torn tail" }),
+  );
   for (const note of notes) writer.append(note);
   await writer.publish();
+}
+
+/** Where the header is lost, the first good event is the best witness of when the session began. */
+function startTime(log: LogReader): number | undefined {
+  for (const entry of log.entries()) {
+    if (entry.type !== "damage") return entry.time;
+  }
+  return undefined;
 }
 
 function* keepBytes(

@@ -3,6 +3,7 @@ import { MAX_LINE_BYTES } from "@turnlog/events";
 import { compressBlob, writeBlobs } from "./blobs.ts";
 import { computedHash, sha256, storedHash } from "./chain.ts";
 import { damageError } from "./damage.ts";
+import { writeError } from "./disk.ts";
 import type { SessionPaths } from "./layout.ts";
 import { LogReader } from "./log-reader.ts";
 import { LogWriter } from "./log-writer.ts";
@@ -12,30 +13,53 @@ import { LogWriter } from "./log-writer.ts";
  * or dropped where the caller is about to write the same events again.
  */
 export async function resumeLog(paths: SessionPaths, tornTail: "keep" | "drop" = "keep"): Promise<LogWriter> {
-  using log = new LogReader(paths);
+  using log = openWithLastLineEnded(paths);
   const { position, damage } = log.head();
   if (damage) throw damageError(paths.id, damage);
-  if (!log.header || log.tailLength > MAX_LINE_BYTES) {
-    const reason = log.header ? "the last line is too long" : "the first line is no session.started";
-    throw damageError(paths.id, { type: "damage", seq: log.header ? position.seq + 1 : 0, start: 0, end: 0, reason });
+  if (!log.header) throw damageError(paths.id, { seq: 0, reason: "the first line is no session.started" });
+  if (log.tailLength > MAX_LINE_BYTES) {
+    throw damageError(paths.id, { seq: position.seq + 1, reason: "the last line is too long" });
   }
 
   const head = { ...position, offset: log.length, logId: log.logId };
   if (log.tailLength === 0) return new LogWriter(paths, head);
 
   const tail = log.bytes(log.length, log.length + log.tailLength);
-  if (storedHash(tail) === computedHash(tail, position.hash)) {
-    fs.appendFileSync(paths.log, "\n");
-    return resumeLog(paths, tornTail);
-  }
-
   const blob = sha256(tail);
-  if (tornTail === "keep") await writeBlobs(paths, new Map([[blob, compressBlob(tail)]]));
-  fs.truncateSync(paths.log, log.length);
+  try {
+    if (tornTail === "keep") await writeBlobs(paths, new Map([[blob, compressBlob(tail)]]));
+    fs.truncateSync(paths.log, log.length);
+  } catch (cause) {
+    throw writeError(paths.id, cause);
+  }
 
   const writer = new LogWriter(paths, head);
-  if (tornTail === "keep") {
+  if (tornTail === "drop") return writer;
+
+  // The tail is already gone from the log, so its note cannot wait for the caller's next flush.
+  try {
     writer.append({ type: "log.damaged", data: { reason: "torn tail", length: tail.length, blob } });
+    await writer.flush();
+    return writer;
+  } catch (error) {
+    await writer.close();
+    throw error;
   }
-  return writer;
+}
+
+/** A last line that lacks only its newline is an event, and gets one. The caller holds the session's lock. */
+export function openWithLastLineEnded(paths: SessionPaths): LogReader {
+  const log = new LogReader(paths);
+  if (log.tailLength === 0 || log.tailLength > MAX_LINE_BYTES) return log;
+
+  using unended = log;
+  const tail = unended.bytes(unended.length, unended.length + unended.tailLength);
+  if (storedHash(tail) === computedHash(tail, unended.head().position.hash)) {
+    try {
+      fs.appendFileSync(paths.log, "\n");
+    } catch (cause) {
+      throw writeError(paths.id, cause);
+    }
+  }
+  return new LogReader(paths);
 }
