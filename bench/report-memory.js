@@ -1,0 +1,13 @@
+// Loaded before the measured program. Child processes that inherit it each add a line.
+import fs from "node:fs";
+import { isMainThread } from "node:worker_threads";
+
+const report = process.env.BENCH_MEMORY_REPORT;
+
+if (isMainThread) process.on("exit", () => fs.appendFileSync(report, `${peakKibibytes()}\n`));
+
+/** On Linux `maxRSS` starts from the size of the parent, so a large harness would inflate it. */
+function peakKibibytes() {
+  if (process.platform !== "linux") return process.resourceUsage().maxRSS;
+  return /VmHWM:\s*(\d+)/.exec(fs.readFileSync("/proc/self/status", "utf8"))[1];
+}
