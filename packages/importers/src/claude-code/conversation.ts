@@ -225,7 +225,7 @@ export class Conversation {
   }
 
   #emit(fact: Fact, key?: string): void {
-    this.#tree.noteEvent(this.#output.emit({ ...fact, key, time: this.#time, inherited: this.#inherited }));
+    this.#tree.noteEvent(this.#output.emit({ key, time: this.#time, inherited: this.#inherited, ...fact }));
   }
 }
 

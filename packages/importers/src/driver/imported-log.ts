@@ -1,5 +1,5 @@
 import fs from "node:fs";
-import type { SessionEvent } from "@turnlog/events";
+import type { NewEvent, SessionEvent } from "@turnlog/events";
 import { type Header, LogReader, LogWriter, resumeLog, type SessionPaths, stageRewrite } from "@turnlog/log";
 import type { Format, Identity, ImportedEvent } from "../format.ts";
 import { CarriedEvents } from "./carried-events.ts";
@@ -71,7 +71,10 @@ export class ImportedLog {
     }
 
     if (this.#carried) this.#appendAll(this.#carried.before(event, line));
-    return { seq: this.#writer.append({ ...event, time, line }).seq, isNew: true };
+    // Spreading events of so many shapes is slow enough to show in a whole import.
+    const { type, data, key, inherited } = event;
+    const { seq } = this.#writer.append({ type, data, key, inherited, time, line } as NewEvent);
+    return { seq, isNew: true };
   }
 
   /** Adds an event that comes from no line. */

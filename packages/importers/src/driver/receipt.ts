@@ -19,7 +19,7 @@ export interface Receipt {
 /** What became of one file. */
 export interface FileReport {
   status: keyof Receipt["files"];
-  /** The session that holds the file's bytes. */
+  /** The session that holds all of the file and its sidecars, if one does. */
   session?: string;
   changedSessions?: string[];
   lines?: Receipt["lines"];

@@ -56,12 +56,9 @@ export class Translation {
       await this.#readFile(own);
       for (const log of this.#logs) log.endTranslation();
 
-      for (const sidecar of this.#job.sidecars) {
-        using file = sidecar.open();
-        await this.#readSidecar(own, file);
-      }
+      const isComplete = await this.#readSidecars(own);
       for (const log of this.#logs) await log.publish();
-      return this.#report();
+      return this.#report(isComplete);
     } finally {
       for (const log of this.#logs) await log.close();
       for (const lock of this.#childLocks) lock.release();
@@ -121,6 +118,22 @@ export class Translation {
     }
   }
 
+  /** One that cannot be opened fails alone. Returns whether all were read. */
+  async #readSidecars(own: ImportedLog): Promise<boolean> {
+    let isComplete = true;
+    for (const { path, open } of this.#job.sidecars) {
+      try {
+        using file = open();
+        await this.#readSidecar(own, file);
+      } catch (error) {
+        if (!hasCode(error, "EACCES", "EPERM", "ENOENT")) throw error;
+        this.#problems.push({ path, severity: "error", message: messageOf(error) });
+        isComplete = false;
+      }
+    }
+    return isComplete;
+  }
+
   async #readSidecar(own: ImportedLog, file: SourceFile): Promise<void> {
     const name = relative(dirname(this.#job.file.path), file.path).replaceAll(sep, "/");
     const comparison = this.#plan.captures.compare(file, name);
@@ -175,7 +188,7 @@ export class Translation {
     return seq;
   }
 
-  #report(): FileReport {
+  #report(isComplete: boolean): FileReport {
     const { id } = this.#plan;
     const unlisted = this.#lines.malformed - LISTED_LINES;
     if (unlisted > 0) {
@@ -185,7 +198,8 @@ export class Translation {
 
     const changedSessions = this.#logs.filter((log) => log.isChanged).map((log) => log.id);
     const status = changedSessions.length > 0 ? "imported" : "unchanged";
-    return { status, session: id, changedSessions, lines: this.#lines, problems: this.#problems };
+    const session = isComplete ? id : undefined;
+    return { status, session, changedSessions, lines: this.#lines, problems: this.#problems };
   }
 }
 
