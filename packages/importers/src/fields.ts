@@ -1,4 +1,4 @@
-import { isRecord, isTime } from "@turnlog/events";
+import { isRecord, isTime, TurnlogError } from "@turnlog/events";
 import type { SourceRecord } from "./format.ts";
 
 // Any field of an outside record may be missing or of another type, and the rest is still worth reading.
@@ -10,7 +10,15 @@ export function asText(value: unknown): string | undefined {
 }
 
 export function asCount(value: unknown): number | undefined {
-  return typeof value === "number" && Number.isSafeInteger(value) && value >= 0 ? value : undefined;
+  const count = typeof value === "string" && /^\d+$/.test(value) ? Number(value) : value;
+  return typeof count === "number" && Number.isSafeInteger(count) && count >= 0 ? count : undefined;
+}
+
+/** An absent count is 0. One that cannot be read makes its line malformed, so that no total is quietly short. */
+export function tokenCount(usage: SourceRecord, field: string): number {
+  const count = asCount(usage[field] ?? 0);
+  if (count === undefined) throw new TurnlogError("invalid_event", `${field} is not a count of tokens`);
+  return count;
 }
 
 export function asRecord(value: unknown): SourceRecord {

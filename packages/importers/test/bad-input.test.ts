@@ -32,6 +32,16 @@ test("a reply nested in a cut record is not taken for a record", async () => {
   expect(store.context()).toEqual(["One"]);
 });
 
+test("a token count is read from text, and reported if it is no number", async () => {
+  const store = setUp();
+  const receipt = await store.add(
+    lines([reply("a", "A", { output: "12" }), reply("b", "B", { output: "n/a" })]),
+  );
+  expect(store.dataOf("usage.reported")).toMatchObject([{ tokens: { output: 12 } }]);
+  expect(receipt.problems).toMatchObject([{ line: 2, message: expect.stringContaining("output_tokens") }]);
+  expect(store.context()).toEqual(["A", "B"]);
+});
+
 test("a cut last line is reported, and leaves no damage once it is finished", async () => {
   const store = setUp();
   expect((await store.add([one, two.slice(0, 40)])).problems).toMatchObject([{ line: 2, severity: "error" }]);
