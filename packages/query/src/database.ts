@@ -1,0 +1,87 @@
+import fs from "node:fs";
+import { join } from "node:path";
+import { hasCode, TurnlogError } from "@turnlog/events";
+import { FileLock, type Layout, makeFolder, OWNER_FILE } from "@turnlog/log";
+import Sqlite from "better-sqlite3";
+import { Kysely, SqliteDialect } from "kysely";
+import type { Tables } from "./tables.ts";
+import type { Views } from "./views.ts";
+
+/** Raise it with any change to the tables or to what the indexer derives, prices included. */
+const INDEX_VERSION = 1;
+
+/** Another process holds the write lock for one batch at a time, but may take it again at once. */
+const BUSY_MS = 10 * 60 * 1000;
+
+export type Queries = Kysely<Tables & Views>;
+
+/** A connection to `derived/index.db`. An index that is not what we would build is replaced, never mended. */
+export class IndexDatabase {
+  readonly sqlite: Sqlite.Database;
+  readonly queries: Queries;
+  readonly #inode: number;
+
+  private constructor(path: string) {
+    this.#inode = fs.statSync(path).ino;
+    this.sqlite = new Sqlite(path, { timeout: BUSY_MS });
+    this.queries = new Kysely({ dialect: new SqliteDialect({ database: this.sqlite }) });
+  }
+
+  /** Opens the index that was built with `settings`, or else, or with `afresh`, makes an empty one. */
+  static async open(layout: Layout, settings: string, afresh = false): Promise<IndexDatabase> {
+    const path = join(layout.derived, "index.db");
+    using lock = await FileLock.acquire(join(layout.root, "locks", "index"), BUSY_MS);
+    if (!lock)
+      throw new TurnlogError("sql_failed", `Another process has been setting up ${path} for too long.`);
+    makeFolder(layout.derived);
+
+    if (!afresh && fs.existsSync(path)) {
+      const existing = new IndexDatabase(path);
+      if (existing.isCurrent(settings)) return existing.#tuned();
+      existing.close();
+    }
+
+    for (const suffix of ["", "-wal", "-shm", "-journal"]) fs.rmSync(path + suffix, { force: true });
+    fs.writeFileSync(path, "", { mode: OWNER_FILE });
+    const fresh = new IndexDatabase(path);
+    await fresh.#build(settings);
+    return fresh;
+  }
+
+  /** False once the file was deleted or replaced, or if it is broken or was built for something else. */
+  isCurrent(settings: string): boolean {
+    if (fs.statSync(this.sqlite.name, { throwIfNoEntry: false })?.ino !== this.#inode) return false;
+    try {
+      if (this.sqlite.pragma("user_version", { simple: true }) !== INDEX_VERSION) return false;
+      return this.sqlite.prepare("select settings from setting_rows").pluck().get() === settings;
+    } catch (error) {
+      if (isCorruption(error) || hasCode(error, "SQLITE_ERROR")) return false;
+      throw error;
+    }
+  }
+
+  close(): void {
+    this.sqlite.close();
+  }
+
+  #tuned(): this {
+    this.sqlite.pragma("synchronous = normal");
+    // SQLite's own lower() knows only ASCII.
+    this.sqlite.function("lower_case", { deterministic: true }, (text) => String(text).toLowerCase());
+    return this;
+  }
+
+  async #build(settings: string): Promise<void> {
+    const { migrate } = await import("@turnlog/migrations");
+    this.sqlite.pragma("journal_mode = wal");
+    this.#tuned().sqlite.exec("begin");
+    await migrate(this.queries as unknown as Kysely<unknown>);
+    this.sqlite.prepare("insert into setting_rows values (?)").run(settings);
+    this.sqlite.pragma(`user_version = ${INDEX_VERSION}`);
+    this.sqlite.exec("commit");
+  }
+}
+
+export function isCorruption(error: unknown): boolean {
+  return hasCode(error, "SQLITE_CORRUPT", "SQLITE_NOTADB", "SQLITE_CORRUPT_VTAB", "SQLITE_CORRUPT_INDEX");
+}

@@ -1,0 +1,140 @@
+import { deserialize, serialize } from "node:v8";
+import { isConversation, type SessionEvent } from "@turnlog/events";
+import { LOG_START, type LogReader, type Position } from "@turnlog/log";
+import { rewoundRanges } from "@turnlog/messages";
+import { chooseTitle, titles } from "@turnlog/titles";
+import type { SessionRow } from "../tables.ts";
+import { emptyFold, type Fold, type Indexing } from "./fold.ts";
+import { indexCalls } from "./index-calls.ts";
+import { indexMessages } from "./index-messages.ts";
+import { indexNotes } from "./index-notes.ts";
+import { indexRequests } from "./index-requests.ts";
+import { indexTurns, saveTurnEnd } from "./index-turns.ts";
+import type { RowWriter } from "./row-writer.ts";
+
+/** In this order: the later ones use the turn and the step. */
+const INDEXERS = [indexTurns, indexRequests, indexMessages, indexCalls, indexNotes];
+
+export type Tools = Pick<Indexing, "rows" | "price" | "toolRules">;
+
+/** Indexes about `budget` more bytes of a log. Returns how many it read, and whether it reached the end. */
+export function indexSession(
+  tools: Tools,
+  log: LogReader,
+  stamp: string,
+  budget: number,
+): { bytes: number; isDone: boolean } {
+  const { rows } = tools;
+  const { row, fold } = resume(rows, log);
+  const indexing: Indexing = { ...tools, session: row.id, sessionId: log.paths.id, fold };
+
+  const start: Position = { seq: row.head_seq, offset: row.head_offset, hash: row.head_hash };
+  let head = start;
+  let bytes = 0;
+  let hasJumps = false;
+  let endsInDamage = false;
+
+  for (const [entry, position] of log.scan(start)) {
+    // Damage counts once a good line follows it; until then each catch-up meets it again.
+    if (endsInDamage) fold.damagedRanges++;
+    endsInDamage = entry.type === "damage";
+    if (entry.type === "damage") continue;
+
+    for (const indexer of INDEXERS) indexer(indexing, entry);
+    titles.apply(fold.titles, entry);
+    tally(row, entry);
+    hasJumps ||= entry.type === "context.set" && ["rewind", "branch"].includes(entry.data.reason);
+
+    bytes += position.offset - head.offset + (entry.blobs?.reduce((sum, blob) => sum + blob.size, 0) ?? 0);
+    head = position;
+    if (bytes >= budget) break;
+  }
+
+  const isDone = bytes < budget || head.offset === log.length;
+  const chosen = chooseTitle(fold.titles);
+  saveTurnEnd(indexing);
+  if (hasJumps) markRewound(indexing, log);
+  rows.statement("replace into fold_rows values (?, ?)").run(row.id, serialize(fold));
+  rows.update("session_rows", row.id, {
+    ...row,
+    title: chosen?.title ?? null,
+    title_by: chosen?.by ?? null,
+    head_seq: head.seq,
+    head_offset: head.offset,
+    head_hash: head.hash,
+    damaged_ranges: fold.damagedRanges + Number(endsInDamage),
+    stamp: isDone ? stamp : null,
+  });
+  return { bytes, isDone };
+}
+
+/** Keeps a log that cannot be read at all in sight, with the reason. */
+export function markUnreadable(rows: RowWriter, sessionId: string, stamp: string, error: string): void {
+  const known = findSession(rows, sessionId);
+  if (known) rows.removeSession(known.id);
+  rows.insert("session_rows", { ...blankRow(sessionId), stamp, error });
+}
+
+export function findSession(rows: RowWriter, sessionId: string): SessionRow | undefined {
+  return rows.statement("select * from session_rows where session_id = ?").get(sessionId) as
+    | SessionRow
+    | undefined;
+}
+
+function resume(rows: RowWriter, log: LogReader): { row: SessionRow; fold: Fold } {
+  const known = findSession(rows, log.paths.id);
+  if (known) {
+    const cursor = {
+      logId: known.log_id,
+      seq: known.head_seq,
+      offset: known.head_offset,
+      hash: known.head_hash,
+    };
+    // A file that changed and gained no line was edited in place, which the cursor alone may not show.
+    const wasEdited = known.stamp !== null && cursor.offset === log.length && log.tailLength === 0;
+    const state = rows.statement("select state from fold_rows where session = ?").pluck().get(known.id);
+    if (Buffer.isBuffer(state) && log.holds(cursor) && !wasEdited)
+      return { row: known, fold: deserialize(state) };
+    rows.removeSession(known.id);
+  }
+
+  const { data, time = 0 } = log.header ?? {};
+  const row: Omit<SessionRow, "id"> = {
+    ...blankRow(log.paths.id),
+    log_id: log.logId,
+    source: data?.source ?? null,
+    source_id: data?.sourceId ?? null,
+    agent: data?.agent ?? null,
+    metadata: data?.metadata ? JSON.stringify(data.metadata) : null,
+    cwd: data?.cwd ?? null,
+    parent_id: data?.parent?.session ?? null,
+    relation: data?.parent?.relation ?? null,
+    parent_seq: data?.parent?.seq ?? null,
+    parent_call_id: data?.parent?.callId ?? null,
+    started_ms: time,
+    updated_ms: time,
+  };
+  return { row: { ...row, id: rows.insert("session_rows", row) }, fold: emptyFold() };
+}
+
+function blankRow(sessionId: string): Omit<SessionRow, "id"> {
+  const { seq, offset, hash } = LOG_START;
+  return {
+    ...{ session_id: sessionId, log_id: "", head_seq: seq, head_offset: offset, head_hash: hash },
+    ...{ source: null, source_id: null, agent: null, metadata: null, cwd: null, title: null, title_by: null },
+    ...{ parent_id: null, relation: null, parent_seq: null, parent_call_id: null, stamp: null, error: null },
+    ...{ started_ms: 0, updated_ms: 0, damaged_ranges: 0, malformed_lines: 0, unknown_events: 0 },
+  };
+}
+
+function tally(row: SessionRow, event: SessionEvent): void {
+  if (isConversation(event)) row.updated_ms = Math.max(row.updated_ms, event.time);
+  else if (event.type === "source.damaged") row.malformed_lines++;
+  else if (event.type === "unknown") row.unknown_events++;
+}
+
+function markRewound({ rows, session }: Indexing, log: LogReader): void {
+  rows.statement("delete from rewound_rows where session = ?").run(session);
+  for (const { from, to } of rewoundRanges(log))
+    rows.insert("rewound_rows", { session, from_seq: from, to_seq: to });
+}

@@ -1,0 +1,66 @@
+import type Sqlite from "better-sqlite3";
+import { COUNTED_TABLES, type CountedTable } from "../tables.ts";
+
+/** How much a copy knows. A session may have been copied while a request or a call was still under way. */
+const KNOWLEDGE: Partial<Record<CountedTable, string>> = {
+  usage_rows: "r.output_tokens",
+  call_rows: "r.outcome not in ('unanswered', 'unknown')",
+};
+
+interface Copy {
+  id: number;
+  knowledge: number;
+}
+
+/**
+ * Decides which copy of a turn, message, request or call counts: the one that is not inherited, else the
+ * one in the earliest session. That depends on the rows alone, never on the order in which they came.
+ */
+export class Ownership {
+  readonly #statement: (text: string) => Sqlite.Statement;
+  readonly #touched = new Map(COUNTED_TABLES.map((table) => [table, new Set<string>()]));
+
+  constructor(statement: (text: string) => Sqlite.Statement) {
+    this.#statement = statement;
+  }
+
+  /** A row is written as an owner, so only keys that several rows share need any work. */
+  touch(table: CountedTable, key: string): void {
+    this.#touched.get(table)?.add(key);
+  }
+
+  removeSession(session: number): void {
+    for (const table of COUNTED_TABLES) {
+      const keys = this.#statement(`delete from ${table} where session = ? returning key`)
+        .pluck()
+        .all(session);
+      this.#decide(table, keys, 1);
+    }
+  }
+
+  settle(): void {
+    for (const [table, keys] of this.#touched) {
+      if (keys.size > 0) this.#decide(table, [...keys], 2);
+      keys.clear();
+    }
+  }
+
+  #decide(table: CountedTable, keys: unknown[], leastCopies: number): void {
+    const shared = this.#statement(
+      `select key from ${table} where key in (select value from json_each(?)) group by key having count(*) >= ?`,
+    );
+    const copiesOf = this.#statement(
+      `select r.id, ${KNOWLEDGE[table] ?? 0} as knowledge from ${table} r join session_rows s on s.id = r.session
+       where r.key = ? order by r.inherited, s.started_ms, s.session_id, r.seq, r.id`,
+    );
+    const crown = this.#statement(
+      `update ${table} set owner = id = @owner, best = iif(id = @owner, nullif(@best, id), null) where key = @key`,
+    );
+
+    for (const key of shared.pluck().all(JSON.stringify(keys), leastCopies)) {
+      const copies = copiesOf.all(key) as Copy[];
+      const best = copies.reduce((most, copy) => (copy.knowledge > most.knowledge ? copy : most));
+      crown.run({ key, owner: copies[0]?.id, best: best.id });
+    }
+  }
+}

@@ -1,0 +1,77 @@
+import type Sqlite from "better-sqlite3";
+import { toSearchText } from "../search/words.ts";
+import type { CountedTable, Tables } from "../tables.ts";
+import { Ownership } from "./ownership.ts";
+
+type Fields<Table extends keyof Tables> = Partial<Tables[Table]>;
+
+/** The tables whose rows belong to one session, besides those that count once. */
+const PLAIN_TABLES = ["event_rows", "change_rows", "link_rows", "summary_rows", "rewound_rows", "fold_rows"];
+
+/** Writes rows within one transaction, through prepared statements: several times as fast as a query builder. */
+export class RowWriter {
+  readonly #sqlite: Sqlite.Database;
+  readonly #statements = new Map<string, Sqlite.Statement>();
+  readonly #ownership = new Ownership((text) => this.statement(text));
+  #texts: [id: number, text: string][] = [];
+
+  constructor(sqlite: Sqlite.Database) {
+    this.#sqlite = sqlite;
+  }
+
+  statement(text: string): Sqlite.Statement {
+    const statement = this.#statements.get(text) ?? this.#sqlite.prepare(text);
+    this.#statements.set(text, statement);
+    return statement;
+  }
+
+  insert<Table extends keyof Tables>(table: Table, row: Fields<Table>): number {
+    const columns = Object.keys(row);
+    const statement = this.#shaped(`insert ${table} ${columns}`, () => {
+      return `insert into ${table} ("${columns.join('", "')}") values (${columns.map(() => "?")})`;
+    });
+    return Number(statement.run(Object.values(row)).lastInsertRowid);
+  }
+
+  update<Table extends keyof Tables>(table: Table, id: number, row: Fields<Table>): void {
+    const columns = Object.keys(row);
+    const statement = this.#shaped(`update ${table} ${columns}`, () => {
+      return `update ${table} set ${columns.map((column) => `"${column}" = ?`)} where id = ?`;
+    });
+    statement.run(Object.values(row), id);
+  }
+
+  /** Has `finish` decide again which copy owns `key`. */
+  touch(table: CountedTable, key: string | null | undefined): void {
+    if (typeof key === "string") this.#ownership.touch(table, key);
+  }
+
+  /** Held until `finish`: any other write in between makes FTS5 flush a tiny segment. */
+  addText(id: number, text: string): void {
+    this.#texts.push([id, text]);
+  }
+
+  removeSession(session: number): void {
+    const texts = "select id from text_rows where session = ?";
+    this.statement(`delete from text_search where rowid in (${texts})`).run(session);
+    this.#ownership.removeSession(session);
+    for (const table of PLAIN_TABLES) this.statement(`delete from ${table} where session = ?`).run(session);
+    this.statement("delete from session_rows where id = ?").run(session);
+  }
+
+  finish(): void {
+    this.#ownership.settle();
+    const insert = this.statement("insert into text_search (rowid, text) values (?, ?)");
+    for (const [id, text] of this.#texts) insert.run(BigInt(id), toSearchText(text));
+    this.#texts = [];
+  }
+
+  #shaped(shape: string, text: () => string): Sqlite.Statement {
+    let statement = this.#statements.get(shape);
+    if (!statement) {
+      statement = this.#sqlite.prepare(text());
+      this.#statements.set(shape, statement);
+    }
+    return statement;
+  }
+}

@@ -1,0 +1,105 @@
+import { TurnlogError } from "@turnlog/events";
+import { sql } from "kysely";
+import type { Queries } from "../database.ts";
+import type { SessionRecord } from "../views.ts";
+import { allOf, type Filter, inPeriod, inSessions, type Page } from "./filter.ts";
+
+export interface ListOptions extends Filter, Page {
+  /** With `false`, subagents are left out, unless their parent is not in the store. */
+  subagents?: boolean;
+  /** Only the forks and subagents of this session. */
+  parent?: string;
+}
+
+/** A row of `sessions`, with what the session itself owns: its subagents' work is not included. */
+export interface SessionSummary extends SessionRecord {
+  turns: number;
+  tool_calls: number;
+  total_tokens: number;
+  /** Null if no request has a price. */
+  cost_usd: number | null;
+  unpriced_requests: number;
+  subagents: number;
+}
+
+const IS_MAIN = sql<boolean>`(s.relation is not 'subagent' or s.parent_id not in (select session_id from session_rows))`;
+
+/** The most recently active first. A period admits the sessions that overlap it. */
+export function listSessions(db: Queries, options: ListOptions, only?: string): Promise<SessionSummary[]> {
+  const { subagents = true, parent, since, until, limit = -1, offset = 0 } = options;
+  const page = db
+    .selectFrom("session_rows as s")
+    .select(["s.id", "s.session_id", "s.updated_ms"])
+    .where(allOf([inSessions("s.id", options), only !== undefined && sql`s.session_id = ${only}`]))
+    .where(allOf([inPeriod("s.updated_ms", { since }), inPeriod("s.started_ms", { until })]))
+    .where(allOf([!subagents && IS_MAIN, parent !== undefined && sql`s.parent_id = ${parent}`]))
+    .orderBy("s.updated_ms", "desc")
+    .orderBy("s.session_id")
+    .limit(limit)
+    .offset(offset);
+
+  const owned = (table: string) => sql`from ${sql.table(table)} r where r.session = s.id and r.owner`;
+  const usage = sql`from usage_rows r join usage_rows b on b.id = coalesce(r.best, r.id) where r.session = s.id and r.owner`;
+  const tokens = sql`b.input_tokens + b.output_tokens + b.cache_read_tokens + b.cache_write_tokens`;
+  return db
+    .selectFrom(page.as("s"))
+    .innerJoin("sessions", "sessions.id", "s.session_id")
+    .selectAll("sessions")
+    .select([
+      sql<number>`(select count(*) ${owned("turn_rows")})`.as("turns"),
+      sql<number>`(select count(*) ${owned("call_rows")})`.as("tool_calls"),
+      sql<number>`(select coalesce(sum(${tokens}), 0) ${usage})`.as("total_tokens"),
+      sql<number | null>`(select sum(b.cost_usd) ${usage})`.as("cost_usd"),
+      sql<number>`(select count(*) - count(b.cost_usd) ${usage})`.as("unpriced_requests"),
+      sql<number>`(select count(*) from session_rows c where c.parent_id = s.session_id and c.relation = 'subagent')`.as(
+        "subagents",
+      ),
+    ])
+    .orderBy("s.updated_ms", "desc")
+    .orderBy("s.session_id")
+    .execute();
+}
+
+/** The session that `reference` means: `last`, an id or a source's id, or the start or end of an id. */
+export async function resolveSession(db: Queries, reference: string): Promise<string> {
+  const typed = reference.trim().replace(/^…|…$/g, "");
+  const upper = typed.toUpperCase();
+  const sessions = db.selectFrom("session_rows as s").select("s.session_id").orderBy("s.updated_ms", "desc");
+  const attempts = [
+    upper === "LAST" && sessions.where(IS_MAIN).orderBy("s.session_id", "desc").limit(1),
+    sessions.where(sql<boolean>`s.session_id = ${upper} or s.source_id = ${typed}`),
+    sessions.where(
+      sql<boolean>`instr(s.session_id, ${upper}) = 1 or substr(s.session_id, ${-upper.length}) = ${upper}`,
+    ),
+    sessions.where(IS_MAIN).where(sql<boolean>`instr(upper(s.source_id), ${upper}) = 1`),
+    sessions.where(sql<boolean>`s.relation = 'subagent' and instr(upper(s.source_id), ${upper}) > 1`),
+  ];
+
+  for (const attempt of typed === "" ? [] : attempts) {
+    const ids = attempt ? (await attempt.execute()).map((row) => row.session_id) : [];
+    if (ids.length > 1) {
+      const some = `${ids.slice(0, 4).join(", ")}${ids.length > 4 ? ", …" : ""}`;
+      throw new TurnlogError(
+        "session_ambiguous",
+        `"${reference}" fits ${ids.length} sessions (${some}). Give more of the id.`,
+      );
+    }
+    if (ids[0]) return ids[0];
+  }
+  throw new TurnlogError("session_not_found", `No session matches "${reference}". See \`turnlog list\`.`);
+}
+
+/** One line for each session that the index could not read whole. */
+export async function findGaps(db: Queries): Promise<string[]> {
+  const rows = await db
+    .selectFrom("session_rows")
+    .select(["session_id", "error"])
+    .where((row) => row.or([row("error", "is not", null), row("damaged_ranges", ">", 0)]))
+    .execute();
+  return rows.map(({ session_id: id, error }) => {
+    return (
+      error ??
+      `Session ${id} is damaged, and answers leave the damaged lines out. Run \`turnlog verify ${id}\`.`
+    );
+  });
+}

@@ -1,0 +1,150 @@
+import { calendar, QUARTER_HOUR_MS, type Tally, type Totals, totalsOf } from "@turnlog/stats";
+import { sql } from "kysely";
+import type { Queries } from "../database.ts";
+import { allOf, type Filter, inPeriod, inSessions } from "./filter.ts";
+
+export const GROUPINGS = ["day", "model", "project", "tool"] as const;
+
+export type Grouping = (typeof GROUPINGS)[number];
+
+/** Here `model` admits the work of that model alone, not the whole of each session that used it. */
+export interface StatsOptions extends Filter {
+  by?: Grouping;
+  /** The IANA zone that days are counted in. By default, the machine's. */
+  tz?: string;
+}
+
+/** `key` is the day, model, folder or tool, and null where the logs name none. */
+export type StatsGroup = { key: string | null } & Totals;
+
+export interface Stats {
+  by: Grouping | null;
+  tz: string;
+  sessions: number;
+  total: Totals;
+  /** Days in order; the rest with the largest first. */
+  groups: StatsGroup[];
+  tools: { name: string; calls: number; failures: number; denials: number }[];
+  /** Their tokens are in every count, and in no cost. */
+  unpriced_models: { model: string | null; requests: number; total_tokens: number }[];
+}
+
+/** What each table adds to the totals. `r` is the owner's row, and `b` the copy that knows most. */
+const MEASURES = {
+  turn_rows: "count(*) as turns",
+  step_rows: `count(*) as steps, sum(r.duration_ms) as model_ms,
+    sum(r.first_token_ms) as first_token_ms, count(r.first_token_ms) as streamed_steps`,
+  usage_rows: `count(*) as requests, sum(b.input_tokens) as input_tokens, sum(b.output_tokens) as output_tokens,
+    sum(b.cache_read_tokens) as cache_read_tokens, sum(b.cache_write_tokens) as cache_write_tokens,
+    sum(b.cost_usd) as cost_usd, count(*) - count(b.cost_usd) as unpriced_requests`,
+  call_rows: `count(*) as tool_calls, sum(b.outcome = 'error') as tool_failures,
+    sum(b.outcome = 'denied') as tool_denials, sum(b.duration_ms) as tool_ms`,
+};
+
+type Table = keyof typeof MEASURES;
+type Part = Tally & { part: string | number | null; detail: string | null };
+
+/** Each table is read once, split by the grouping and by a detail that the lists of tools and models need. */
+const DETAILS: Record<Table, string> = {
+  turn_rows: "null",
+  step_rows: "null",
+  usage_rows: "iif(b.cost_usd is null, coalesce(b.model, ''), null)",
+  call_rows: "r.name",
+};
+
+export async function readStats(db: Queries, options: StatsOptions): Promise<Stats> {
+  const { by = null } = options;
+  const { zone, dayOf } = calendar(options.tz);
+  const [turns, steps, usage, calls] = await Promise.all([
+    readParts(db, "turn_rows", options),
+    readParts(db, "step_rows", options),
+    readParts(db, "usage_rows", options),
+    readParts(db, "call_rows", options),
+  ]);
+  const all = [...turns, ...steps, ...usage, ...calls];
+
+  const keyOf = ({ part }: Part): string | null =>
+    typeof part === "number" ? dayOf(part * QUARTER_HOUR_MS) : part;
+  const groups = by === null ? [] : groupBy(by === "tool" ? calls : all, keyOf);
+  if (by === "day") groups.sort((a, b) => String(a.key).localeCompare(String(b.key)));
+
+  const unpriced = usage.filter((part) => part.detail !== null);
+  return {
+    by,
+    tz: zone,
+    sessions: await countSessions(db, options),
+    total: totalsOf(all),
+    groups,
+    tools: groupBy(calls, (part) => part.detail).map((tool) => {
+      return {
+        name: tool.key ?? "",
+        calls: tool.tool_calls,
+        failures: tool.tool_failures,
+        denials: tool.tool_denials,
+      };
+    }),
+    unpriced_models: groupBy(unpriced, (part) => part.detail || null).map(
+      ({ key, requests, total_tokens }) => {
+        return { model: key, requests, total_tokens };
+      },
+    ),
+  };
+}
+
+async function readParts(db: Queries, table: Table, options: StatsOptions): Promise<Part[]> {
+  const { by, model } = options;
+  const hasBest = table === "usage_rows" || table === "call_rows";
+  const modelColumn = table === "usage_rows" ? "b.model" : "r.model";
+  const parts = {
+    day: `r.time_ms / ${QUARTER_HOUR_MS}`,
+    model: modelColumn,
+    project: "(select s.cwd from session_rows s where s.id = r.session)",
+    tool: table === "call_rows" ? "r.name" : "null",
+  };
+  const admitted = allOf([
+    inSessions("r.session", { ...options, model: undefined }),
+    inPeriod("r.time_ms", options),
+    model !== undefined && sql`instr(lower(${sql.raw(modelColumn)}), lower(${model})) > 0`,
+  ]);
+
+  const { rows } = await sql<Part>`
+    select ${sql.raw(by ? parts[by] : "null")} as part, ${sql.raw(DETAILS[table])} as detail, ${sql.raw(MEASURES[table])}
+    from ${sql.raw(hasBest ? `${table} r join ${table} b on b.id = coalesce(r.best, r.id)` : `${table} r`)}
+    where r.owner and ${admitted}
+    group by 1, 2`.execute(db);
+  return rows;
+}
+
+async function countSessions(db: Queries, filter: Filter): Promise<number> {
+  const { since, until } = filter;
+  const { count } = await db
+    .selectFrom("session_rows as s")
+    .select(sql<number>`count(*)`.as("count"))
+    .where(
+      allOf([
+        inSessions("s.id", filter),
+        inPeriod("s.updated_ms", { since }),
+        inPeriod("s.started_ms", { until }),
+      ]),
+    )
+    .executeTakeFirstOrThrow();
+  return count;
+}
+
+function groupBy(parts: Part[], keyOf: (part: Part) => string | null): StatsGroup[] {
+  const groups = new Map<string | null, Part[]>();
+  for (const part of parts) {
+    const key = keyOf(part);
+    const group = groups.get(key) ?? [];
+    groups.set(key, group);
+    group.push(part);
+  }
+  return [...groups]
+    .map(([key, group]) => ({ key, ...totalsOf(group) }))
+    .sort(
+      (a, b) =>
+        b.total_tokens - a.total_tokens ||
+        b.tool_calls - a.tool_calls ||
+        (String(a.key) < String(b.key) ? -1 : 1),
+    );
+}

@@ -1,0 +1,62 @@
+import { sql } from "kysely";
+import type { Queries } from "../database.ts";
+import type { ToolCallRecord } from "../views.ts";
+import { allOf, type Condition, type Filter, inPeriod, inSessions, type Page } from "./filter.ts";
+
+export interface ToolCallFilter extends Filter, Page {
+  /** A tool's name, in any letter case. */
+  tool?: string;
+  kind?: ToolCallRecord["kind"];
+  outcome?: ToolCallRecord["outcome"];
+  /** Text that occurs in the arguments, in any letter case. */
+  match?: string;
+  /** Text that occurs in a path that the call names, or a pattern with `*` for the whole path. */
+  path?: string;
+  newestFirst?: boolean;
+}
+
+/** Rows of `tool_calls`, by default oldest first. */
+export function findToolCalls(db: Queries, filter: ToolCallFilter): Promise<ToolCallRecord[]> {
+  const { tool, kind, outcome, match, path, newestFirst, limit = -1, offset = 0 } = filter;
+  const order = newestFirst ? "desc" : "asc";
+  return db
+    .selectFrom("tool_calls as c")
+    .selectAll()
+    .where(
+      allOf([
+        inSessions("c.session_id", filter, "session_id"),
+        inPeriod("c.time", filter, "iso"),
+        tool !== undefined && sql`c.name = ${tool} collate nocase`,
+        kind !== undefined && sql`c.kind = ${kind}`,
+        outcome !== undefined && sql`c.outcome = ${outcome}`,
+        match !== undefined && hasText(match),
+        path !== undefined && hasPath(path),
+      ]),
+    )
+    .orderBy("c.time", order)
+    .orderBy("c.session_id", order)
+    .orderBy("c.seq", order)
+    .limit(limit)
+    .offset(offset)
+    .execute();
+}
+
+/** Arguments are JSON text, so the text is also looked for as JSON would spell it. */
+function hasText(text: string): Condition {
+  const plain = text.toLowerCase();
+  const escaped = JSON.stringify(plain).slice(1, -1);
+  const haystack = sql`lower_case(c.args || char(10) || coalesce(c.command, '') || char(10) || coalesce(c.requested_args, ''))`;
+  return plain === escaped
+    ? sql`instr(${haystack}, ${plain}) > 0`
+    : sql`(instr(${haystack}, ${escaped}) > 0 or instr(${haystack}, ${plain}) > 0)`;
+}
+
+function hasPath(path: string): Condition {
+  const matches = (column: string): Condition =>
+    path.includes("*")
+      ? sql`('/' || ${sql.ref(column)} glob ${`*/${path.replace(/^\//, "").replaceAll("[", "[[]")}`})`
+      : sql`instr(${sql.ref(column)}, ${path}) > 0`;
+  return sql`(${matches("c.path")} or (c.session_id, c.seq, c.call_id) in (
+    select f.session_id, f.seq, f.call_id from file_changes f where ${matches("f.path")}
+  ))`;
+}

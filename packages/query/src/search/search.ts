@@ -1,0 +1,95 @@
+import { hasCode, leavesOf, type SessionEvent, textOf, toolUsesOf } from "@turnlog/events";
+import { type Layout, LogReader } from "@turnlog/log";
+import { sql } from "kysely";
+import type { Queries } from "../database.ts";
+import { summaryOf } from "../indexing/index-messages.ts";
+import { type Filter, inPeriod, inSessions, type Page } from "../reports/filter.ts";
+import type { TextKind } from "../tables.ts";
+import { type Snippet, snippetOf } from "./snippet.ts";
+import { phrasesOf, toMatch } from "./words.ts";
+
+export interface SearchOptions extends Filter, Page {
+  kind?: TextKind;
+}
+
+export interface SearchHit extends Snippet {
+  session_id: string;
+  title: string | null;
+  seq: number;
+  turn: number | null;
+  time: string;
+  kind: TextKind;
+}
+
+const DEFAULT_LIMIT = 50;
+
+/** The texts that hold every word of `query`, newest first. */
+export async function search(
+  db: Queries,
+  layout: Layout,
+  query: string,
+  options: SearchOptions,
+): Promise<SearchHit[]> {
+  const phrases = phrasesOf(query);
+  if (phrases.length === 0) return [];
+
+  const { kind, limit = DEFAULT_LIMIT, offset = 0 } = options;
+  const found = db
+    .selectFrom("text_rows as r")
+    .select(["r.session", "r.seq", "r.turn", "r.time_ms", "r.kind"])
+    .where(sql<boolean>`r.id in (select rowid from text_search where text_search match ${toMatch(phrases)})`)
+    .where("r.owner", "=", 1)
+    .where(inSessions("+r.session", options))
+    .where(inPeriod("r.time_ms", options))
+    .$if(kind !== undefined, (texts) => texts.where("r.kind", "=", kind ?? "prompt"))
+    .orderBy("r.time_ms", "desc")
+    .orderBy("r.seq", "desc")
+    .orderBy("r.key")
+    .limit(limit)
+    .offset(offset);
+  const rows = await db
+    .selectFrom(found.as("r"))
+    .innerJoin("session_rows as s", "s.id", "r.session")
+    .innerJoin("sessions", "sessions.id", "s.session_id")
+    .select(["s.session_id", "sessions.title", "r.seq", "r.turn", "r.time_ms", "r.kind"])
+    .orderBy("r.time_ms", "desc")
+    .orderBy("r.seq", "desc")
+    .execute();
+
+  return rows.map(({ time_ms, ...row }) => {
+    const text = textAt(layout, row.session_id, row.seq, row.kind);
+    return { ...row, time: new Date(time_ms).toISOString(), ...snippetOf(text, phrases) };
+  });
+}
+
+/** The index holds no text, so a snippet comes from the log. */
+function textAt(layout: Layout, id: string, seq: number, kind: TextKind): string {
+  try {
+    using log = new LogReader(layout.session(id));
+    const [event] = log.events(seq, seq);
+    return event ? searchedText(event, kind) : "";
+  } catch (error) {
+    if (hasCode(error, "session_not_found", "log_damaged")) return "";
+    throw error;
+  }
+}
+
+function searchedText(event: SessionEvent, kind: TextKind): string {
+  switch (event.type) {
+    case "assistant.message": {
+      const { content } = event.data;
+      return kind === "call"
+        ? leavesOf(toolUsesOf(content).map((call) => call.args)).join("\n")
+        : textOf(content);
+    }
+    case "user.message":
+    case "tool.result":
+      return textOf(event.data.content ?? "");
+    case "tool.call":
+      return leavesOf(event.data.args).join("\n");
+    case "context.set":
+      return summaryOf(event);
+    default:
+      return "";
+  }
+}

@@ -1,0 +1,3 @@
+export type { Delta } from "./delta-packer.ts";
+export { type CreateOptions, createSession } from "./open.ts";
+export type { EventInput, Session } from "./session.ts";

@@ -1,0 +1,15 @@
+import { TurnlogError } from "@turnlog/events";
+
+/** Every zone's offset is a multiple of this, so a quarter of an hour lies within one local day. */
+export const QUARTER_HOUR_MS = 15 * 60 * 1000;
+
+/** Names the day that a time falls on, as `2026-01-31`, in an IANA zone or by default the machine's. */
+export function calendar(zone?: string): { zone: string; dayOf(time: number): string } {
+  try {
+    const format = new Intl.DateTimeFormat("sv-SE", { timeZone: zone, dateStyle: "short" });
+    return { zone: format.resolvedOptions().timeZone, dayOf: (time) => format.format(time) };
+  } catch (cause) {
+    const message = `Unknown time zone "${zone}". Use a name such as Europe/Berlin or UTC.`;
+    throw new TurnlogError("invalid_argument", message, { cause });
+  }
+}

@@ -1,0 +1,59 @@
+const MEASURES = [
+  "turns",
+  "steps",
+  "requests",
+  "input_tokens",
+  "output_tokens",
+  "cache_read_tokens",
+  "cache_write_tokens",
+  "cost_usd",
+  "unpriced_requests",
+  "model_ms",
+  "first_token_ms",
+  "streamed_steps",
+  "tool_calls",
+  "tool_failures",
+  "tool_denials",
+  "tool_ms",
+] as const;
+
+/** Sums over some part of a store. They add up across parts. */
+export type Tally = Partial<Record<(typeof MEASURES)[number], number | null>>;
+
+export interface Totals {
+  turns: number;
+  /** Requests to a model within turns, whether or not they reported usage. */
+  steps: number;
+  /** Requests that reported usage: the rows of `model_calls`. */
+  requests: number;
+  input_tokens: number;
+  output_tokens: number;
+  cache_read_tokens: number;
+  cache_write_tokens: number;
+  total_tokens: number;
+  /** Of the priced requests. Null if there were requests and none has a price. */
+  cost_usd: number | null;
+  unpriced_requests: number;
+  model_ms: number;
+  /** Null unless replies were recorded as they streamed. */
+  mean_first_token_ms: number | null;
+  tool_calls: number;
+  /** Calls whose outcome is `error`. */
+  tool_failures: number;
+  tool_denials: number;
+  tool_ms: number;
+}
+
+export function totalsOf(tallies: Tally[]): Totals {
+  const sums = MEASURES.map((measure) => [
+    measure,
+    tallies.reduce((sum, tally) => sum + (tally[measure] ?? 0), 0),
+  ]);
+  const { first_token_ms, streamed_steps, ...sum } = Object.fromEntries(sums) as Record<keyof Tally, number>;
+  return {
+    ...sum,
+    total_tokens: sum.input_tokens + sum.output_tokens + sum.cache_read_tokens + sum.cache_write_tokens,
+    cost_usd: sum.requests > 0 && sum.unpriced_requests === sum.requests ? null : sum.cost_usd,
+    mean_first_token_ms: streamed_steps > 0 ? Math.round(first_token_ms / streamed_steps) : null,
+  };
+}

@@ -1,0 +1,24 @@
+export { type Block, type Content, type ErrorCode, type SessionEvent, TurnlogError } from "@turnlog/events";
+export type { ExportFormat, ExportOptions } from "@turnlog/export";
+export type { Receipt } from "@turnlog/importers";
+export type { Message, TranscriptEntry } from "@turnlog/messages";
+export type { OutlineTurn } from "@turnlog/outline";
+export { defineProjection, type Projection } from "@turnlog/projection";
+export type {
+  Filter,
+  ListOptions,
+  SearchHit,
+  SearchOptions,
+  SessionSummary,
+  SqlOptions,
+  SqlParams,
+  SqlRow,
+  Stats,
+  StatsOptions,
+  ToolCallFilter,
+  ToolCallRecord,
+} from "@turnlog/query";
+export type { CreateOptions, Delta, EventInput, Session } from "@turnlog/session";
+export type { Place } from "./place.ts";
+export { openStore, type Store, type StoreOptions } from "./store.ts";
+export type { VerifyReport } from "./verify-session.ts";

@@ -1,0 +1,218 @@
+import fs from "node:fs";
+import { join } from "node:path";
+import { isId, type SessionEvent, TurnlogError } from "@turnlog/events";
+import { type ExportFormat, type ExportOptions, exportSession } from "@turnlog/export";
+import type { Receipt } from "@turnlog/importers";
+import { damageError, Layout, LogReader } from "@turnlog/log";
+import { type Message, readContext, readTranscript, type TranscriptEntry } from "@turnlog/messages";
+import { type OutlineTurn, readOutline } from "@turnlog/outline";
+import { type Projection, runProjection } from "@turnlog/projection";
+import * as query from "@turnlog/query";
+import { type CreateOptions, createSession, type Session } from "@turnlog/session";
+import envPaths from "env-paths";
+import { readConfig } from "./config.ts";
+import { locate, type Place } from "./place.ts";
+import { type VerifyReport, verifySession } from "./verify-session.ts";
+
+export interface StoreOptions {
+  /** By default `$TURNLOG_HOME`, else the user's data folder. It is created when first needed. */
+  dir?: string;
+  /** Told of what an answer leaves out, such as the damaged lines of a log. */
+  onWarning?(message: string): void;
+  /** Told how far the index has caught up, in bytes of log. */
+  onProgress?: query.OnProgress;
+}
+
+/** `sql` returns at most this many rows; `sqlRows` has no limit. */
+const MAX_COLLECTED_ROWS = 2_000_000;
+
+export async function openStore(options: StoreOptions = {}): Promise<Store> {
+  return new Store(options);
+}
+
+/**
+ * A folder of sessions. Wherever a method takes a `session`, that is an id, a unique start or end of one,
+ * the source's own id, or `last`. Reading takes no lock and changes no log.
+ */
+export class Store implements AsyncDisposable {
+  readonly dir: string;
+  readonly #layout: Layout;
+  readonly #index: query.SessionIndex;
+  readonly #options: StoreOptions;
+  readonly #open = new Set<Session>();
+
+  constructor(options: StoreOptions) {
+    const { dir, onWarning, onProgress } = options;
+    this.#layout = new Layout(dir || process.env.TURNLOG_HOME || envPaths("turnlog", { suffix: "" }).data);
+    this.dir = this.#layout.root;
+    this.#options = options;
+    this.#index = new query.SessionIndex(this.#layout, {
+      settings: () => readConfig(this.#layout),
+      onWarning,
+      onProgress,
+    });
+
+    if (fs.statSync(this.dir, { throwIfNoEntry: false })?.isFile()) {
+      throw new TurnlogError("invalid_argument", `${this.dir} is a file. A store is a folder.`);
+    }
+  }
+
+  /** Starts a session, and holds its lock until it is closed. */
+  async create(options: CreateOptions = {}): Promise<Session> {
+    const session = await createSession(this.#layout, options);
+    this.#open.add(session);
+    return session;
+  }
+
+  /** Copies agents' logs into the store: files or folders, or with none, the agents' usual folders. */
+  async import(paths: string[] = [], options: { onProgress?: query.OnProgress } = {}): Promise<Receipt> {
+    const { importLogs } = await import("@turnlog/importers");
+    return importLogs(this.#layout, paths, options);
+  }
+
+  /** The full id. One that is full already needs no index. */
+  async resolve(session: string): Promise<string> {
+    if (isId(session) && this.#layout.has(session)) return session;
+    return this.#index.read((db) => query.resolveSession(db, session));
+  }
+
+  /** The stored events with a seq in `from..to`. It throws at damage. */
+  async *events(
+    session: string,
+    { from, to }: { from?: number; to?: number } = {},
+  ): AsyncGenerator<SessionEvent> {
+    using log = await this.#read(session);
+    yield* log.events(from, to);
+  }
+
+  /** What the model would be sent after a seq or a turn; by default, now. */
+  async context(session: string, place: Place = {}): Promise<Message[]> {
+    using log = await this.#read(session);
+    return readContext(log, locate(log, place).to);
+  }
+
+  /** What happened, including what compactions and rewinds have since taken out of the context. */
+  async *transcript(session: string, place: Place = {}): AsyncGenerator<TranscriptEntry> {
+    using log = await this.#read(session);
+    yield* readTranscript(log, locate(log, place));
+  }
+
+  async outline(session: string): Promise<OutlineTurn[]> {
+    using log = await this.#read(session);
+    return readOutline(log);
+  }
+
+  /** Runs a projection of your own, reading only what its cache has not seen. */
+  async project<State>(session: string, projection: Projection<State>, place: Place = {}): Promise<State> {
+    using log = await this.#read(session);
+    const { state, damage } = runProjection(log, projection, locate(log, place).to);
+    for (const range of damage) this.#options.onWarning?.(damageError(log.paths.id, range).message);
+    return state;
+  }
+
+  /** A session as a file, piece by piece. */
+  async *export(
+    session: string,
+    options: ExportOptions & { format: ExportFormat },
+  ): AsyncGenerator<string | Uint8Array> {
+    using log = await this.#read(session);
+    const { title } = await this.summary(log.paths.id);
+    yield* exportSession(options.format, { log, title }, { onWarning: this.#options.onWarning, ...options });
+  }
+
+  /** Sessions, the most recently active first. */
+  async list(options: query.ListOptions = {}): Promise<query.SessionSummary[]> {
+    const resolved = await this.#resolved(options);
+    return this.#index.read((db) => query.listSessions(db, resolved));
+  }
+
+  /** One session, as `list` gives it. */
+  async summary(session: string): Promise<query.SessionSummary> {
+    const id = await this.resolve(session);
+    const [found] = await this.#index.read((db) => query.listSessions(db, {}, id));
+    if (!found) throw new TurnlogError("session_not_found", `Session ${id} was removed.`);
+    return found;
+  }
+
+  async stats(options: query.StatsOptions = {}): Promise<query.Stats> {
+    const resolved = await this.#resolved(options);
+    return this.#index.read((db) => query.readStats(db, resolved));
+  }
+
+  /** Prompts, replies, tool arguments and results that hold every word of `text`, newest first. */
+  async search(text: string, options: query.SearchOptions = {}): Promise<query.SearchHit[]> {
+    const resolved = await this.#resolved(options);
+    return this.#index.read((db) => query.search(db, this.#layout, text, resolved));
+  }
+
+  /** Rows of `tool_calls`, each with the prompt that led to it. */
+  async toolCalls(filter: query.ToolCallFilter = {}): Promise<query.ToolCallRecord[]> {
+    const resolved = await this.#resolved(filter);
+    return this.#index.read((db) => query.findToolCalls(db, resolved));
+  }
+
+  /** Runs one read-only statement. */
+  async sql<Row = query.SqlRow>(
+    text: string,
+    params?: query.SqlParams,
+    options?: query.SqlOptions,
+  ): Promise<Row[]> {
+    const rows: Row[] = [];
+    for await (const row of this.sqlRows<Row>(text, params, options)) {
+      if (rows.push(row) <= MAX_COLLECTED_ROWS) continue;
+      throw new TurnlogError(
+        "too_large",
+        `The query gives over ${MAX_COLLECTED_ROWS} rows. Stream them with sqlRows.`,
+      );
+    }
+    return rows;
+  }
+
+  /** Like `sql`, a row at a time. */
+  sqlRows<Row = query.SqlRow>(
+    text: string,
+    params?: query.SqlParams,
+    options?: query.SqlOptions,
+  ): AsyncGenerator<Row> {
+    return this.#index.sql(text, params, options) as AsyncGenerator<Row>;
+  }
+
+  schema(): Promise<query.TableSchema[]> {
+    return this.#index.schema();
+  }
+
+  /** Checks every line and blob of one session, or of all. With `repair`, a damaged log is rewritten. */
+  async verify(session?: string, { repair = false } = {}): Promise<VerifyReport[]> {
+    const ids = session === undefined ? this.#layout.sessionIds() : [await this.resolve(session)];
+    const reports: VerifyReport[] = [];
+    for (const id of ids) reports.push(await verifySession(this.#layout.session(id), repair));
+    return reports;
+  }
+
+  /** Recomputes `derived/` from the logs. */
+  async rebuild(): Promise<void> {
+    fs.rmSync(join(this.#layout.derived, "projections"), { recursive: true, force: true });
+    await this.#index.rebuild();
+  }
+
+  /** Closes the sessions that are still open, and the index. */
+  async close(): Promise<void> {
+    const closings = await Promise.allSettled([...this.#open].map((session) => session.close()));
+    await this.#index.close();
+    for (const closing of closings) if (closing.status === "rejected") throw closing.reason;
+  }
+
+  [Symbol.asyncDispose](): Promise<void> {
+    return this.close();
+  }
+
+  async #read(session: string): Promise<LogReader> {
+    return new LogReader(this.#layout.session(await this.resolve(session)));
+  }
+
+  async #resolved<Options extends query.Filter>(options: Options): Promise<Options> {
+    return options.session === undefined
+      ? options
+      : { ...options, session: await this.resolve(options.session) };
+  }
+}
