@@ -11,6 +11,12 @@ importers:
       '@pydantic/genai-prices':
         specifier: 0.1.13
         version: 0.1.13
+      '@types/better-sqlite3':
+        specifier: ^7.6.13
+        version: 7.6.13
+      '@types/node':
+        specifier: '>=20.19.0'
+        version: 20.19.43
       better-sqlite3:
         specifier: 12.11.1
         version: 12.11.1
@@ -72,18 +78,12 @@ importers:
       '@biomejs/biome':
         specifier: 2.6.11
         version: 2.6.11
-      '@types/better-sqlite3':
-        specifier: ^7.6.13
-        version: 7.6.13
       '@types/cli-progress':
         specifier: ^3.11.6
         version: 3.11.6
       '@types/luxon':
         specifier: ^3.7.6
         version: 3.7.6
-      '@types/node':
-        specifier: ^20.19.0
-        version: 20.19.43
       '@types/shell-quote':
         specifier: ^1.7.5
         version: 1.7.5

@@ -18,10 +18,16 @@ export async function bundle(entries) {
     outdir: dist,
     write: false,
     logLevel: "warning",
-  });
+  }).catch(exitOnBuildError);
 
   // Entries go last: each then finds all its chunks in place.
   const isEntry = ({ path }) => entries.some(({ name }) => basename(path) === `${name}.js`);
   const inOrder = outputFiles.toSorted((a, b) => isEntry(a) - isEntry(b));
   for (const { path, text } of inOrder) writeAtomically(path, text);
+}
+
+/** esbuild has already printed these errors, better than a stack trace would. */
+function exitOnBuildError(error) {
+  if (!error.errors) throw error;
+  process.exit(1);
 }
