@@ -108,6 +108,12 @@ importers:
       '@turnlog/events':
         specifier: workspace:*
         version: link:../../packages/events
+      '@turnlog/export':
+        specifier: workspace:*
+        version: link:../../packages/export
+      '@turnlog/messages':
+        specifier: workspace:*
+        version: link:../../packages/messages
       '@turnlog/store':
         specifier: workspace:*
         version: link:../../packages/store

@@ -1,0 +1,27 @@
+import type { Command } from "commander";
+
+interface CommandEntry {
+  name: string;
+  summary: string;
+  load(): Promise<{ define(command: Command): void }>;
+}
+
+function entry(name: string, summary: string, load: CommandEntry["load"]): CommandEntry {
+  return { name, summary, load };
+}
+
+/** In the order of the help. */
+export const COMMANDS = [
+  entry("demo", "Record sample sessions and show the main jobs on them", () => import("./commands/demo.ts")),
+  entry("import", "Import agents' log files", () => import("./commands/import.ts")),
+  entry("list", "List sessions, the latest first", () => import("./commands/list.ts")),
+  entry("outline", "Show a session's turns at a glance", () => import("./commands/outline.ts")),
+  entry("replay", "Show what happened, or what the model saw", () => import("./commands/replay.ts")),
+  entry("search", "Find text in messages and tool calls", () => import("./commands/search.ts")),
+  entry("stats", "Add up turns, tokens, cost and time", () => import("./commands/stats.ts")),
+  entry("sql", "Run a read-only SQL query across sessions", () => import("./commands/sql.ts")),
+  entry("audit", "List tool calls with their arguments and outcomes", () => import("./commands/audit.ts")),
+  entry("export", "Write a session as a file", () => import("./commands/export.ts")),
+  entry("verify", "Check logs against their hash chains", () => import("./commands/verify.ts")),
+  entry("rebuild", "Compute the index and caches again from the logs", () => import("./commands/rebuild.ts")),
+];

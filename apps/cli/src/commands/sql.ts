@@ -1,0 +1,129 @@
+import { text } from "node:stream/consumers";
+import { TurnlogError } from "@turnlog/events";
+import type { SqlRow, Store } from "@turnlog/store";
+import { type Command, InvalidArgumentError, Option } from "commander";
+import { examples } from "../options.ts";
+import { csvLine } from "../terminal/csv.ts";
+import { printJsonArray } from "../terminal/json.ts";
+import { colors, note, print, printLines } from "../terminal/output.ts";
+import { type Column, table } from "../terminal/table.ts";
+import { wrap } from "../terminal/wrap.ts";
+import { explainNothing, withStore } from "../with-store.ts";
+
+type SqlValue = SqlRow[string];
+
+interface Options {
+  json?: boolean;
+  csv?: boolean;
+  schema?: boolean;
+  timeout?: number;
+}
+
+/** A table must see its rows before it can align them, so a long result is shown as several. */
+const ROWS_A_TABLE = 1000;
+
+export function define(command: Command): void {
+  command
+    .argument("[query]", "one SELECT statement, or - to read it from stdin")
+    .option("--json", "print a JSON array of rows")
+    .addOption(new Option("--csv", "print CSV").conflicts(["json", "schema"]))
+    .option("--schema", "list the tables and their columns")
+    .option("--timeout <seconds>", "stop the query after this long (default: 15)", seconds)
+    .addHelpText(
+      "after",
+      examples(
+        `sql "select name, count(*) from tool_calls group by 1"`,
+        "sql --csv - < report.sql",
+        "sql --schema",
+      ),
+    )
+    .action(async (query: string | undefined, options: Options) => {
+      if (options.schema) return withStore(command, (store) => showSchema(store, options));
+      if (query === undefined) {
+        throw new TurnlogError(
+          "invalid_argument",
+          "Give a query in quotes, - to read one from stdin, or --schema.",
+        );
+      }
+      const statement = query === "-" ? await text(process.stdin) : query;
+      await withStore(command, (store) => runQuery(store, statement, options));
+    });
+}
+
+function seconds(given: string): number {
+  const number = Number(given.replace(/s$/, ""));
+  if (!(number > 0)) throw new InvalidArgumentError("Give a number of seconds above 0.");
+  return number;
+}
+
+export async function runQuery(store: Store, query: string, options: Options): Promise<void> {
+  const columns: string[] = [];
+  const rows = store.sqlRows(query, [], {
+    timeoutMs: options.timeout && options.timeout * 1000,
+    onColumns: (names) => columns.push(...names),
+  });
+
+  if (options.json) await printJsonArray(rows, rowJson);
+  else if (options.csv) await print(csvLines(rows, columns));
+  else await printLines(tables(rows, columns));
+  await explainNothing(store);
+}
+
+/** A blob is shown in hex. */
+function plain(value: SqlValue | undefined) {
+  return value instanceof Uint8Array ? Buffer.from(value).toString("hex") : value;
+}
+
+function rowJson(row: SqlRow): string {
+  return JSON.stringify(Object.fromEntries(Object.entries(row).map(([name, value]) => [name, plain(value)])));
+}
+
+async function* csvLines(rows: AsyncIterable<SqlRow>, columns: string[]): AsyncGenerator<string> {
+  let isEmpty = true;
+  for await (const row of rows) {
+    if (isEmpty) yield csvLine(columns);
+    isEmpty = false;
+    yield csvLine(columns.map((name) => plain(row[name])));
+  }
+  if (isEmpty) yield csvLine(columns);
+}
+
+async function* tables(rows: AsyncIterable<SqlRow>, names: string[]): AsyncGenerator<string> {
+  const page: SqlRow[] = [];
+  for await (const row of rows) {
+    if (page.length === ROWS_A_TABLE) yield* [...tableOf(page.splice(0), names), ""];
+    page.push(row);
+  }
+  yield* tableOf(page, names);
+  if (page.length === 0) note("No rows.");
+}
+
+function tableOf(rows: SqlRow[], names: string[]): string[] {
+  const columns = names.map((name): Column<SqlRow> => {
+    const isNumeric = rows.some((row) => typeof row[name] === "number");
+    return {
+      header: name,
+      cell: (row) => cellText(row[name] ?? null),
+      paint: (cell, row) => (row[name] === null ? colors.dim(cell) : cell),
+      ...(isNumeric ? { align: "right" } : { shrinkTo: 12 }),
+    };
+  });
+  return table(columns, rows);
+}
+
+/** Twelve digits hide the noise that summing leaves in a fraction. */
+function cellText(value: SqlValue): string {
+  if (typeof value === "number" && !Number.isInteger(value)) return String(Number(value.toPrecision(12)));
+  return String(plain(value) ?? "NULL");
+}
+
+async function showSchema(store: Store, { json }: Options): Promise<void> {
+  const schema = await store.schema();
+  if (json) return printJsonArray(schema);
+  await printLines(
+    schema.flatMap(({ table, columns }) => [
+      colors.bold(table),
+      ...wrap(columns.join(", "), 2).map((line) => `  ${line}`),
+    ]),
+  );
+}

@@ -1,0 +1,113 @@
+import type { Stats } from "@turnlog/store";
+import type { Command } from "commander";
+import { choice, examples, type FilterOptions, filterOf, SESSION_HELP, withFilters } from "../options.ts";
+import { compact, cost, count, duration, plural, withTilde } from "../terminal/figures.ts";
+import { printJson } from "../terminal/json.ts";
+import { colors, note, printLines, warn } from "../terminal/output.ts";
+import { type Column, table } from "../terminal/table.ts";
+import { explainNothing, withStore } from "../with-store.ts";
+
+type Grouping = NonNullable<Stats["by"]>;
+type StatsGroup = Stats["groups"][number];
+
+interface Options extends FilterOptions {
+  by?: Grouping;
+  json?: boolean;
+}
+
+const GROUPINGS = ["day", "model", "project", "tool"] satisfies Grouping[];
+const TOOLS_SHOWN = 10;
+
+function figure<Row>(header: string, cell: (row: Row) => string, optional = false): Column<Row> {
+  return { header, cell, align: "right", optional };
+}
+
+const USAGE_COLUMNS: Column<StatsGroup>[] = [
+  figure("TURNS", (row) => count(row.turns)),
+  figure("STEPS", (row) => count(row.steps), true),
+  figure("CALLS", (row) => count(row.tool_calls), true),
+  figure("INPUT", (row) => compact(row.input_tokens), true),
+  figure("OUTPUT", (row) => compact(row.output_tokens), true),
+  figure("CACHED", (row) => compact(row.cache_read_tokens + row.cache_write_tokens), true),
+  figure("TOKENS", (row) => count(row.total_tokens)),
+  figure("COST", (row) => cost(row.cost_usd, row.unpriced_requests)),
+  figure("MODEL TIME", (row) => duration(row.model_ms), true),
+];
+
+const TOOL_COLUMNS: Column<StatsGroup>[] = [
+  figure("CALLS", (row) => count(row.tool_calls)),
+  figure("FAILED", (row) => count(row.tool_failures)),
+  figure("DENIED", (row) => count(row.tool_denials)),
+  figure("TIME", (row) => duration(row.tool_ms)),
+];
+
+export function define(command: Command): void {
+  withFilters(command)
+    .argument("[session]", `one session with its subagents: ${SESSION_HELP}`)
+    .addOption(choice("--by <group>", "a row for each", GROUPINGS))
+    .option("--tz <zone>", "the time zone of days and dates (default: this machine's)")
+    .option("--json", "print JSON")
+    .addHelpText("after", examples("stats", "stats last", "stats --by day --since 30d --tz Asia/Tokyo"))
+    .action((session: string | undefined, options: Options) =>
+      withStore(command, async (store) => {
+        const filter = await filterOf(store, { session, ...options });
+        const stats = await store.stats({ ...filter, by: options.by, tz: options.tz });
+
+        if (options.json) await printJson(stats);
+        else if (stats.sessions > 0) await printLines(stats.by ? grouped(stats, stats.by) : overview(stats));
+
+        if (stats.sessions === 0) await explainNothing(store, "No session matches.");
+        else if (stats.by === "day" && !options.json) note(`Days are in ${stats.tz}.`);
+        for (const { model, requests, total_tokens } of stats.unpriced_models) {
+          const left = `${plural(requests, "request")} (${plural(total_tokens, "token")})`;
+          warn(`${model ?? "An unnamed model"} is unpriced, so costs leave out ${left}.`);
+        }
+      }),
+    );
+}
+
+function grouped({ groups, total }: Stats, by: Grouping): string[] {
+  const name: Column<StatsGroup> = {
+    header: by.toUpperCase(),
+    cell: ({ key }) => withTilde(key ?? "(none)"),
+    shrinkTo: by === "project" ? 40 : 26,
+  };
+  const figures = by === "tool" ? TOOL_COLUMNS : USAGE_COLUMNS;
+  const lines = table([name, ...figures], [...groups, { ...total, key: "Total" }]);
+  return lines.map((line, at) => (at === lines.length - 1 ? colors.bold(line) : line));
+}
+
+function overview({ sessions, total, tools }: Stats): string[] {
+  const figures: [label: string, value: string][] = [
+    ["Sessions", count(sessions)],
+    ["Turns", count(total.turns)],
+    ["Steps", count(total.steps)],
+    ["Tool calls", count(total.tool_calls)],
+    ["  failed", count(total.tool_failures)],
+    ["  denied", count(total.tool_denials)],
+    ["Tokens", count(total.total_tokens)],
+    ["  input", count(total.input_tokens)],
+    ["  output", count(total.output_tokens)],
+    ["  cache read", count(total.cache_read_tokens)],
+    ["  cache write", count(total.cache_write_tokens)],
+    ["Cost", cost(total.cost_usd, total.unpriced_requests)],
+    ["Model time", duration(total.model_ms)],
+    ["Tool time", duration(total.tool_ms)],
+    ["First token, mean", duration(total.mean_first_token_ms)],
+  ];
+  const lines = figures.map(([label, value]) => {
+    const line = label.padEnd(18) + value.padStart(15);
+    return label.startsWith(" ") ? colors.dim(line) : line;
+  });
+  if (tools.length === 0) return lines;
+
+  const columns: Column<Stats["tools"][number]>[] = [
+    { header: "TOOL", cell: (tool) => tool.name, shrinkTo: 16 },
+    figure("CALLS", (tool) => count(tool.calls)),
+    figure("FAILED", (tool) => count(tool.failures)),
+    figure("DENIED", (tool) => count(tool.denials)),
+  ];
+  const hidden = tools.length - TOOLS_SHOWN;
+  const rest = hidden > 0 ? [colors.dim(`… and ${count(hidden)} more: see --by tool`)] : [];
+  return [...lines, "", ...table(columns, tools.slice(0, TOOLS_SHOWN)), ...rest];
+}

@@ -1,0 +1,52 @@
+import { hasCode, messageOf } from "@turnlog/events";
+import { escapeControls } from "@turnlog/export";
+import { Command, CommanderError } from "commander";
+import manifest from "../../../package.json" with { type: "json" };
+import { COMMANDS } from "./command-list.ts";
+import { reportError } from "./terminal/output.ts";
+
+const STORE_HELP = "the store's folder (default: $TURNLOG_HOME, else your data folder)";
+
+const OVERVIEW = `
+SESSION is an id, a unique start or end of one, the agent's own id, or "last".
+
+Examples:
+  turnlog demo                  See it work on sample sessions
+  turnlog import                Import the logs of the agents on this machine
+  turnlog replay last --turn 2  Read one turn again
+  turnlog audit --help          Learn about a command`;
+
+async function run(args: string[]): Promise<void> {
+  const program = new Command("turnlog")
+    .description("Replay, query, audit and export the sessions of AI agents.")
+    .version(manifest.version)
+    .option("--store <dir>", STORE_HELP)
+    .enablePositionalOptions()
+    .exitOverride()
+    .configureOutput({ outputError: (message, write) => write(escapeControls(message)) })
+    .addHelpText("after", OVERVIEW);
+
+  for (const { name, summary, load } of COMMANDS) {
+    const command = program.command(name).description(summary);
+    // Only a command that is named can run, so the others need not be loaded.
+    if (args.includes(name)) (await load()).define(command.option("--store <dir>", STORE_HELP));
+  }
+
+  if (args.length === 0) program.outputHelp();
+  else await program.parseAsync(args, { from: "user" });
+}
+
+// A failed write also rejects the promise of whoever made it.
+process.stdout.on("error", () => undefined);
+process.stderr.on("error", () => undefined);
+
+try {
+  await run(process.argv.slice(2));
+} catch (error) {
+  if (error instanceof CommanderError) {
+    process.exitCode = error.exitCode === 0 ? 0 : 2;
+  } else if (!hasCode(error, "EPIPE")) {
+    reportError(messageOf(error));
+    process.exitCode = hasCode(error, "invalid_argument") ? 2 : 1;
+  }
+}

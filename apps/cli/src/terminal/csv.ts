@@ -1,0 +1,17 @@
+import { escapeControls } from "@turnlog/export";
+import { stringify } from "csv-stringify/sync";
+
+const FORMULA = /^\s*[=+\-@＝＋－＠]|^\t/;
+const NEGATIVE_NUMBER = /^-\d+(\.\d+)?(e[+-]?\d+)?$/i;
+
+/** One record. Text that a spreadsheet would run gets an apostrophe in front. */
+export function csvLine(cells: unknown[]): string {
+  // A lone empty cell would be a blank line, which readers skip.
+  return stringify([cells.map(inert)], { quoted_empty: cells.length === 1 });
+}
+
+function inert(cell: unknown): unknown {
+  if (typeof cell !== "string") return cell;
+  const text = escapeControls(cell.replaceAll("\r\n", "\n"));
+  return FORMULA.test(text) && !NEGATIVE_NUMBER.test(text) ? `'${text}` : text;
+}

@@ -1,0 +1,22 @@
+import { escapeControls } from "@turnlog/export";
+import { print } from "./output.ts";
+
+export function printJson(value: unknown): Promise<void> {
+  return print([`${escapeControls(JSON.stringify(value, null, 2))}\n`]);
+}
+
+/** An array with an element a line, written as the elements arrive. */
+export function printJsonArray<Row>(
+  rows: Iterable<Row> | AsyncIterable<Row>,
+  serialise: (row: Row) => string = JSON.stringify,
+): Promise<void> {
+  async function* pieces() {
+    let isEmpty = true;
+    for await (const row of rows) {
+      yield `${isEmpty ? "[" : ","}\n  ${escapeControls(serialise(row))}`;
+      isEmpty = false;
+    }
+    yield isEmpty ? "[]\n" : "\n]\n";
+  }
+  return print(pieces());
+}

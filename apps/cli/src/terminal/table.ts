@@ -1,0 +1,55 @@
+import { cut } from "@turnlog/events";
+import { colors, oneLine, terminalWidth } from "./output.ts";
+import { clip, widthOf } from "./width.ts";
+
+export interface Column<Row> {
+  header: string;
+  cell(row: Row): string;
+  align?: "right";
+  /** Lets the column be cut, down to this width, where the table is too wide. */
+  shrinkTo?: number;
+  /** Lets the column be left out where cutting is not enough. The last such column goes first. */
+  optional?: boolean;
+  paint?(text: string, row: Row): string;
+}
+
+const GAP = "  ";
+
+/** No terminal is wider, so a cell that may be cut is never measured past this. */
+const LONGEST_CELL = 1000;
+
+/** A header and a line for each row, fitted to the terminal. Cells are untrusted text. */
+export function table<Row>(columns: Column<Row>[], rows: Row[], room = terminalWidth()): string[] {
+  const laidOut = columns.map((column) => {
+    const limit = Number.isFinite(room) ? LONGEST_CELL : Number.POSITIVE_INFINITY;
+    const cells = [column.header, ...rows.map((row) => cut(column.cell(row), limit))].map(oneLine);
+    const width = cells.reduce((widest, cell) => Math.max(widest, widthOf(cell)), 0);
+    return { ...column, cells, width, least: Math.min(width, column.shrinkTo ?? width) };
+  });
+
+  const excess = (size: "width" | "least") =>
+    laidOut.reduce((sum, column) => sum + column[size] + GAP.length, -GAP.length) - room;
+
+  while (excess("least") > 0 && laidOut.some((column) => column.optional)) {
+    laidOut.splice(
+      laidOut.findLastIndex((column) => column.optional),
+      1,
+    );
+  }
+  for (let over = excess("width"); over > 0; over--) {
+    const loose = laidOut.filter(({ width, least }) => width > least);
+    const [loosest] = loose.sort((a, b) => b.width / b.least - a.width / a.least);
+    if (!loosest) break;
+    loosest.width--;
+  }
+
+  return [undefined, ...rows].map((row, at) => {
+    const cells = laidOut.map(({ cells, width, align, paint }) => {
+      const text = clip(cells[at] ?? "", width);
+      const padding = " ".repeat(Math.max(0, Math.min(width, LONGEST_CELL) - widthOf(text)));
+      const painted = row === undefined ? colors.bold(text) : (paint?.(text, row) ?? text);
+      return align === "right" ? padding + painted : painted + padding;
+    });
+    return cells.join(GAP).trimEnd();
+  });
+}

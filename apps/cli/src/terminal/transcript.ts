@@ -1,0 +1,134 @@
+import { type Content, cut, toolUsesOf } from "@turnlog/events";
+import { argumentFields, contentText, noteOf, reasoningText, speakerOf } from "@turnlog/export";
+import type { Message, TranscriptEntry } from "@turnlog/messages";
+import { count, duration, localTime, plural } from "./figures.ts";
+import { colors, oneLine, terminalWidth } from "./output.ts";
+import { wrap } from "./wrap.ts";
+
+/** How much is shown of what is mostly skimmed: tool output, reasoning, injected text and summaries. */
+const PREVIEW_LINES = 8;
+const PREVIEW_LENGTH = 1200;
+
+type Paint = (text: string) => string;
+
+/** Lays out transcripts and contexts. What was logged stands behind a bar, so it cannot pass for a heading. */
+export class TranscriptView {
+  /** Whether anything has been cut short. */
+  hasShortened = false;
+  readonly #full: boolean;
+
+  constructor({ full = false }: { full?: boolean } = {}) {
+    this.#full = full;
+  }
+
+  entry(entry: TranscriptEntry): string[] {
+    const place = [`seq ${entry.seq}`, entry.rewound && "rewound"];
+
+    switch (entry.kind) {
+      case "turn": {
+        const marks = [localTime(entry.time), entry.rewound && "rewound", entry.inherited && "inherited"];
+        const title = `── ${[`Turn ${entry.turn}`, ...marks].filter(Boolean).join(" · ")} `;
+        return ["", colors.bold(title.padEnd(Math.min(terminalWidth(), 80), "─"))];
+      }
+
+      case "user": {
+        const text = contentText(entry.content);
+        const body = entry.origin === "injected" ? this.#preview(text) : barred(text);
+        return ["", heading(speakerOf(entry.origin), colors.cyan, place), ...body];
+      }
+
+      case "assistant":
+        return this.#reply(entry.content, [entry.model, entry.partial && "unfinished", ...place]);
+
+      case "call": {
+        const lines = call(entry.name, entry.args, place);
+        if (!("requestedArgs" in entry)) return lines;
+        return [
+          ...lines,
+          colors.yellow("  as the model requested it:"),
+          ...argumentLines(entry.requestedArgs),
+        ];
+      }
+
+      case "result": {
+        const { name, exitCode, durationMs } = entry;
+        const took = durationMs ? duration(durationMs) : undefined;
+        return this.#result(entry, [name, exitCode ? `exit ${exitCode}` : undefined, took, ...place]);
+      }
+
+      default: {
+        const note = noteOf(entry);
+        if (!note) return [];
+        const paint = note.isAlarm ? colors.red : colors.yellow;
+        const lines = wrap(oneLine(note.text), 2).map((line, at) => paint(`${at === 0 ? "◆" : " "} ${line}`));
+        return [...(entry.kind === "decision" ? [] : [""]), ...lines, ...this.#preview(note.body ?? "")];
+      }
+    }
+  }
+
+  message(message: Message): string[] {
+    const place = [`seq ${message.seq}`];
+
+    switch (message.role) {
+      case "system":
+        return ["", heading("System", colors.magenta, place), ...barred(message.content)];
+      case "user": {
+        const speaker = message.summary ? "Summary" : speakerOf(message.origin);
+        return ["", heading(speaker, colors.cyan, place), ...barred(contentText(message.content))];
+      }
+      case "assistant": {
+        const calls = toolUsesOf(message.content).flatMap(({ name, args }) => call(name, args, place));
+        return [...this.#reply(message.content, [message.model, ...place]), ...calls];
+      }
+      case "tool":
+        return this.#result(message, [message.name, ...place]);
+    }
+  }
+
+  #reply(content: Content, details: Detail[]): string[] {
+    const reasoning = reasoningText(content);
+    const text = contentText(content);
+    return [
+      ...(reasoning ? ["", heading("Reasoning", colors.dim, details), ...this.#preview(reasoning)] : []),
+      ...(text ? ["", heading("Assistant", colors.green, details), ...barred(text)] : []),
+    ];
+  }
+
+  #result({ outcome, content }: { outcome: string; content: Content }, details: Detail[]): string[] {
+    const paint = outcome === "ok" ? colors.green : colors.red;
+    return [heading(`← ${outcome}`, paint, details), ...this.#preview(contentText(content))];
+  }
+
+  #preview(whole: string): string[] {
+    const text = whole.trimEnd();
+    const start = cut(text, PREVIEW_LENGTH).split("\n", PREVIEW_LINES).join("\n");
+    if (this.#full || start === text) return barred(text, colors.dim);
+
+    this.hasShortened = true;
+    const rest = text.slice(start.length);
+    const lines = rest.split("\n").length - 1;
+    const more = lines > 0 ? plural(lines, "more line") : `${count(rest.length)} more characters`;
+    return [...barred(start, colors.dim), colors.dim(`  … ${more}`)];
+  }
+}
+
+type Detail = string | false | undefined;
+
+function heading(name: string, paint: Paint, details: Detail[]): string {
+  return `${colors.bold(paint(oneLine(name)))}  ${colors.dim(oneLine(details.filter(Boolean).join(" · ")))}`;
+}
+
+function barred(text: string, paint: Paint = String): string[] {
+  if (text === "") return [];
+  return wrap(text, 4).map((line) => `  ${colors.dim("│")}${line && ` ${paint(line)}`}`);
+}
+
+function call(name: string, args: unknown, details: Detail[]): string[] {
+  return ["", heading(`→ ${name}`, colors.blue, details), ...argumentLines(args)];
+}
+
+export function argumentLines(args: unknown): string[] {
+  return argumentFields(args).flatMap(([name, text]) =>
+    barred(text.includes("\n") ? `${name}:\n${text.replace(/^/gm, "  ")}` : `${name}: ${text}`),
+  );
+}
