@@ -1,11 +1,4 @@
-import {
-  type Block,
-  blocksOf,
-  type Content,
-  type EventOf,
-  isPrompt,
-  type SessionEvent,
-} from "@turnlog/events";
+import { blocksOf, type Content, type EventOf, isPrompt, type SessionEvent } from "@turnlog/events";
 import { advanceCalls, type Call, type CallChange, noCalls } from "./calls.ts";
 import type { AssistantMessage, Message, ToolMessage, UserMessage } from "./message.ts";
 
@@ -91,8 +84,9 @@ export class ContextBuilder {
 
     for (const call of early) {
       const { message } = this.#replyByCall.get(call) ?? reply;
-      const isStandIn = (block: Block): boolean => block.type === "tool_use" && block.callId === call.callId;
-      message.content = blocksOf(message.content).filter((block) => !isStandIn(block));
+      const blocks = blocksOf(message.content);
+      const standIn = blocks.findLast((block) => block.type === "tool_use" && block.callId === call.callId);
+      message.content = blocks.filter((block) => block !== standIn);
     }
     for (const { call } of changes) this.#awaitResult(reply, call);
 

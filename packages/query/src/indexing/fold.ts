@@ -25,11 +25,21 @@ export interface Fold {
   /** By the step's seq, and by request: both since the last prompt. */
   stepRows: Map<number, { row: number; hasKey: boolean }>;
   replyRows: Map<string, number>;
+  /** Calls of the last step, while its model is still unknown. */
+  callsWithoutModel: number[];
 }
 
 export function emptyFold(): Fold {
   const rows = { callRows: new Map(), stepRows: new Map(), replyRows: new Map() };
-  return { turns: beforeTurn(), calls: noCalls(), steps: noSteps(), titles: {}, damagedRanges: 0, ...rows };
+  return {
+    turns: beforeTurn(),
+    calls: noCalls(),
+    steps: noSteps(),
+    titles: {},
+    damagedRanges: 0,
+    callsWithoutModel: [],
+    ...rows,
+  };
 }
 
 /** All that indexing an event needs. */

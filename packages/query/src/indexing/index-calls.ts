@@ -51,6 +51,7 @@ function addCall(
     ...fields,
   });
 
+  if (model === null && fold.steps.last) fold.callsWithoutModel.push(row);
   fold.callRows.set(callName(call), { row, key, startedAt: call.started ? event.time : undefined });
   addChanges(indexing, row, changedPaths);
   addText(indexing, event, key, "call", leavesOf(args).join("\n"));

@@ -27,9 +27,11 @@ function saveStep(indexing: Indexing, event: SessionEvent, step: Step): number {
   } else {
     saved = { row: addCounted(indexing, "step_rows", event, event.key ?? null, fields), hasKey: false };
     fold.stepRows.set(step.seq, saved);
+    fold.callsWithoutModel = [];
   }
   saved.hasKey ||= event.key !== undefined;
 
+  for (const row of model ? fold.callsWithoutModel.splice(0) : []) rows.update("call_rows", row, { model });
   if (model && fold.turn?.hasModel === false) {
     rows.update("turn_rows", fold.turn.row, { model });
     fold.turn.hasModel = true;
