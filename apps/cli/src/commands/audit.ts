@@ -34,6 +34,7 @@ interface Options extends FilterOptions {
 const OUTCOMES = ["ok", "error", "denied", "cancelled", "not_started", "unknown", "unanswered"];
 const TEXT_LIMIT = 50;
 const ARGUMENT_LINES = 12;
+const ARGUMENT_LENGTH = 4000;
 
 export function define(command: Command): void {
   command
@@ -96,10 +97,10 @@ function* textLines(calls: ToolCallRecord[], { full }: Options): Generator<strin
     if (call !== calls[0]) yield "";
     yield `${colors.bold(oneLine(call.name))}  ${paint(call.outcome)}  ${where}`;
 
-    const lines = argumentLines(JSON.parse(call.args));
+    const lines = argumentLines(JSON.parse(call.args), full ? undefined : ARGUMENT_LENGTH);
     const shown = full || lines.length <= ARGUMENT_LINES + 1 ? lines : lines.slice(0, ARGUMENT_LINES);
     yield* shown;
-    if (shown !== lines) yield colors.dim(`  … ${lines.length - shown.length} more lines: see --full`);
+    if (shown !== lines) yield colors.dim("  … --full shows the rest");
 
     if (call.requested_args) yield field("requested", call.requested_args);
     if (call.decision === "denied")

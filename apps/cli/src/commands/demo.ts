@@ -33,10 +33,7 @@ async function tour(store: Store): Promise<void> {
   const id = await recordSamples(store);
   const session = shortId(id);
   const dir = oneLine(quote([store.dir]));
-  await printLines([
-    "Recorded some sample sessions. To run the commands below yourself, first:",
-    `  export TURNLOG_HOME=${dir}`,
-  ]);
+  await printLines(["Recorded sample sessions. To run a command below yourself, add:", `  --store ${dir}`]);
 
   await introduce("Replay a turn", `replay ${session} --turn 2`);
   await replay(store, id, { turn: 2 });
@@ -52,7 +49,11 @@ async function tour(store: Store): Promise<void> {
   await save(store.export(id, { format: "html" }), page);
   await printLines([`Wrote ${oneLine(page)}`]);
 
-  await printLines(["", "", "For your own sessions, with TURNLOG_HOME as it was: turnlog import"]);
+  await printLines([
+    "",
+    "",
+    "Next: `turnlog import` brings in your own sessions, and `turnlog --help` has more.",
+  ]);
 }
 
 function introduce(job: string, commandLine: string): Promise<void> {

@@ -44,7 +44,7 @@ function* summary({ sessions, lines, files }: Receipt, dir: string): Generator<s
   yield sessions > 0
     ? `Imported ${plural(sessions, "session")} into ${oneLine(withTilde(dir))}`
     : "Nothing new was imported.";
-  yield `  Files  ${fileCounts.map(([status, number]) => `${count(number)} ${status}`).join(", ")}`;
+  yield `  Files  ${fileCounts.map(([status, number]) => `${count(number)} ${status === "skipped" ? "skipped (empty or no log)" : status}`).join(", ")}`;
   if (lines.read > 0) {
     const parts = `${count(lines.stored)} stored, ${count(lines.kept)} kept uninterpreted, ${count(lines.malformed)} malformed`;
     yield `  Lines  ${count(lines.read)} read: ${parts}`;

@@ -45,7 +45,7 @@ export function define(command: Command): void {
         const rows = found.slice(0, limit);
 
         if (options.json) await printJsonArray(rows);
-        else if (rows.length > 0) await printLines(table(COLUMNS, rows));
+        else if (rows.length > 0) await printLines(await table(COLUMNS, rows));
 
         if (rows.length === 0) await explainNothing(store, "No session matches.");
         if (found.length > rows.length) note(`These are the latest ${rows.length}. --limit 0 shows all.`);

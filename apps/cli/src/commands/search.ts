@@ -23,7 +23,7 @@ interface Options extends FilterOptions {
   json?: boolean;
 }
 
-const KINDS = ["prompt", "reply", "call", "result"] satisfies SearchHit["kind"][];
+const KINDS = ["prompt", "reply", "call", "result", "injected", "summary"] satisfies SearchHit["kind"][];
 const TEXT_LIMIT = 20;
 
 export function define(command: Command): void {

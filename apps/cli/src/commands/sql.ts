@@ -1,12 +1,13 @@
 import { text } from "node:stream/consumers";
-import { TurnlogError } from "@turnlog/events";
+import { isId, TurnlogError } from "@turnlog/events";
 import type { SqlRow, Store } from "@turnlog/store";
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { examples } from "../options.ts";
 import { csvLine } from "../terminal/csv.ts";
 import { printJsonArray } from "../terminal/json.ts";
-import { colors, note, print, printLines } from "../terminal/output.ts";
+import { colors, note, oneLine, print, printLines, terminalWidth } from "../terminal/output.ts";
 import { type Column, table } from "../terminal/table.ts";
+import { clip, widthOf } from "../terminal/width.ts";
 import { wrap } from "../terminal/wrap.ts";
 import { explainNothing, withStore } from "../with-store.ts";
 
@@ -29,6 +30,8 @@ export function define(command: Command): void {
     .addOption(new Option("--csv", "print CSV").conflicts(["json", "schema"]))
     .option("--schema", "list the tables and their columns")
     .option("--timeout <seconds>", "stop the query after this long (default: 15)", seconds)
+    // A query that opens with a comment looks like an option.
+    .allowUnknownOption(process.argv.some((argument) => /^--.*\n/.test(argument)))
     .addHelpText(
       "after",
       examples(
@@ -91,24 +94,37 @@ async function* csvLines(rows: AsyncIterable<SqlRow>, columns: string[]): AsyncG
 async function* tables(rows: AsyncIterable<SqlRow>, names: string[]): AsyncGenerator<string> {
   const page: SqlRow[] = [];
   for await (const row of rows) {
-    if (page.length === ROWS_A_TABLE) yield* [...tableOf(page.splice(0), names), ""];
+    if (page.length === ROWS_A_TABLE) yield* [...(await tableOf(page.splice(0), names)), ""];
     page.push(row);
   }
-  yield* tableOf(page, names);
+  yield* await tableOf(page, names);
   if (page.length === 0) note("No rows.");
 }
 
-function tableOf(rows: SqlRow[], names: string[]): string[] {
+async function tableOf(rows: SqlRow[], names: string[]): Promise<string[]> {
   const columns = names.map((name): Column<SqlRow> => {
     const isNumeric = rows.some((row) => typeof row[name] === "number");
+    const holdsIds = rows.some((row) => isId(String(row[name])));
     return {
       header: name,
       cell: (row) => cellText(row[name] ?? null),
       paint: (cell, row) => (row[name] === null ? colors.dim(cell) : cell),
-      ...(isNumeric ? { align: "right" } : { shrinkTo: 12 }),
+      ...(isNumeric ? { align: "right" } : { shrinkTo: 12, cutStart: holdsIds }),
     };
   });
-  return table(columns, rows);
+  const lines = await table(columns, rows);
+  const isTooWide = widthOf(lines[0] ?? "") > terminalWidth();
+  return isTooWide && rows.length > 0 ? records(rows, names) : lines;
+}
+
+/** For more columns than fit side by side: a line for each. */
+function records(rows: SqlRow[], names: string[]): string[] {
+  const width = Math.min(24, Math.max(...names.map(widthOf)));
+  const field = (name: string, value: SqlValue) => {
+    const label = clip(oneLine(name), width).padEnd(width);
+    return `${colors.bold(label)}  ${clip(oneLine(cellText(value)), terminalWidth() - width - 2)}`;
+  };
+  return rows.flatMap((row) => ["", ...names.map((name) => field(name, row[name] ?? null))]).slice(1);
 }
 
 /** Twelve digits hide the noise that summing leaves in a fraction. */

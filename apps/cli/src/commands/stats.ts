@@ -26,8 +26,8 @@ const USAGE_COLUMNS: Column<StatsGroup>[] = [
   figure("TURNS", (row) => count(row.turns)),
   figure("STEPS", (row) => count(row.steps), true),
   figure("CALLS", (row) => count(row.tool_calls), true),
-  figure("INPUT", (row) => compact(row.input_tokens), true),
-  figure("OUTPUT", (row) => compact(row.output_tokens), true),
+  figure("IN", (row) => compact(row.input_tokens), true),
+  figure("OUT", (row) => compact(row.output_tokens), true),
   figure("CACHED", (row) => compact(row.cache_read_tokens + row.cache_write_tokens), true),
   figure("TOKENS", (row) => count(row.total_tokens)),
   figure("COST", (row) => cost(row.cost_usd, row.unpriced_requests)),
@@ -54,7 +54,8 @@ export function define(command: Command): void {
         const stats = await store.stats({ ...filter, by: options.by, tz: options.tz });
 
         if (options.json) await printJson(stats);
-        else if (stats.sessions > 0) await printLines(stats.by ? grouped(stats, stats.by) : overview(stats));
+        else if (stats.sessions > 0)
+          await printLines(await (stats.by ? grouped(stats, stats.by) : overview(stats)));
 
         if (stats.sessions === 0) await explainNothing(store, "No session matches.");
         else if (stats.by === "day" && !options.json) note(`Days are in ${stats.tz}.`);
@@ -66,18 +67,19 @@ export function define(command: Command): void {
     );
 }
 
-function grouped({ groups, total }: Stats, by: Grouping): string[] {
+async function grouped({ groups, total }: Stats, by: Grouping): Promise<string[]> {
   const name: Column<StatsGroup> = {
     header: by.toUpperCase(),
     cell: ({ key }) => withTilde(key ?? "(none)"),
-    shrinkTo: by === "project" ? 40 : 26,
+    shrinkTo: 26,
+    cutStart: by === "project",
   };
   const figures = by === "tool" ? TOOL_COLUMNS : USAGE_COLUMNS;
-  const lines = table([name, ...figures], [...groups, { ...total, key: "Total" }]);
+  const lines = await table([name, ...figures], [...groups, { ...total, key: "Total" }]);
   return lines.map((line, at) => (at === lines.length - 1 ? colors.bold(line) : line));
 }
 
-function overview({ sessions, total, tools }: Stats): string[] {
+async function overview({ sessions, total, tools }: Stats): Promise<string[]> {
   const figures: [label: string, value: string][] = [
     ["Sessions", count(sessions)],
     ["Turns", count(total.turns)],
@@ -109,5 +111,5 @@ function overview({ sessions, total, tools }: Stats): string[] {
   ];
   const hidden = tools.length - TOOLS_SHOWN;
   const rest = hidden > 0 ? [colors.dim(`… and ${count(hidden)} more: see --by tool`)] : [];
-  return [...lines, "", ...table(columns, tools.slice(0, TOOLS_SHOWN)), ...rest];
+  return [...lines, "", ...(await table(columns, tools.slice(0, TOOLS_SHOWN))), ...rest];
 }

@@ -1,28 +1,29 @@
-import type { Store } from "@turnlog/store";
+import type { CreateOptions, Store } from "@turnlog/store";
 import { SampleAgent, type SampleCall } from "./sample-agent.ts";
 
 const MODEL = "claude-sonnet-4-5";
 const SMALL_MODEL = "claude-haiku-4-5";
 
-type Start = Parameters<Store["create"]>[0];
+const HOUR_MS = 60 * 60 * 1000;
 
 /** Records the sample sessions, and returns the id of the one that is best to replay. */
 export async function recordSamples(store: Store): Promise<string> {
-  const id = await record(store, { cwd: "/srv/shop" }, MODEL, fixRounding);
-  await record(store, { cwd: "/srv/shop" }, MODEL, (agent) => findSlowPage(agent, store));
-  await record(store, { cwd: "/srv/builds" }, MODEL, freeDiskSpace);
+  const hoursAgo = (hours: number) => Date.now() - hours * HOUR_MS;
+  const id = await record(store, { cwd: "/srv/shop", time: hoursAgo(1) }, MODEL, fixRounding);
+  await record(store, { cwd: "/srv/shop", time: hoursAgo(5) }, MODEL, (agent) => findSlowPage(agent, store));
+  await record(store, { cwd: "/srv/builds", time: hoursAgo(27) }, MODEL, freeDiskSpace);
   return id;
 }
 
 async function record(
   store: Store,
-  start: Start,
+  start: CreateOptions & { time: number },
   model: string,
   script: (agent: SampleAgent) => unknown,
 ): Promise<string> {
   const session = await store.create({ agent: "demo", ...start });
   try {
-    await script(new SampleAgent(session, model, Date.now()));
+    await script(new SampleAgent(session, model, start.time));
   } finally {
     await session.close();
   }
@@ -77,12 +78,17 @@ async function findSlowPage(agent: SampleAgent, store: Store): Promise<void> {
   agent.begin("Why does the orders page take three seconds to load?");
   const callId = agent.ask({ say: "I'll have a subagent trace its queries.", call: delegation });
   const parent = { session: agent.session.id, relation: "subagent", callId } as const;
-  const session = await record(store, { cwd: "/srv/shop", parent }, SMALL_MODEL, (subagent) => {
-    const hits =
-      "src/orders.ts:24: db.query(RECENT_ORDERS)\nsrc/orders.ts:31: db.query(CUSTOMER, [order.customerId])";
-    const search = { name: "grep", args: { pattern: "db\\.query", path: "src" }, output: hits };
-    subagent.turn(prompt, [{ call: search }, { say: finding }], "agent");
-  });
+  const session = await record(
+    store,
+    { cwd: "/srv/shop", parent, time: agent.time },
+    SMALL_MODEL,
+    (subagent) => {
+      const hits =
+        "src/orders.ts:24: db.query(RECENT_ORDERS)\nsrc/orders.ts:31: db.query(CUSTOMER, [order.customerId])";
+      const search = { name: "grep", args: { pattern: "db\\.query", path: "src" }, output: hits };
+      subagent.turn(prompt, [{ call: search }, { say: finding }], "agent");
+    },
+  );
   agent.record({ type: "subagent.linked", data: { callId, session } });
   agent.answer(callId, { ...delegation, takesMs: 2100 });
   agent.step({ say: "It fetches each order's customer on its own: 201 queries a page. One join would do." });

@@ -1,6 +1,5 @@
 import { cut } from "@turnlog/events";
 import { colors, oneLine, terminalWidth } from "./output.ts";
-import { clip, widthOf } from "./width.ts";
 
 export interface Column<Row> {
   header: string;
@@ -8,6 +7,8 @@ export interface Column<Row> {
   align?: "right";
   /** Lets the column be cut, down to this width, where the table is too wide. */
   shrinkTo?: number;
+  /** Cuts the start and not the end, as suits a path. */
+  cutStart?: boolean;
   /** Lets the column be left out where cutting is not enough. The last such column goes first. */
   optional?: boolean;
   paint?(text: string, row: Row): string;
@@ -18,13 +19,32 @@ const GAP = "  ";
 /** No terminal is wider, so a cell that may be cut is never measured past this. */
 const LONGEST_CELL = 1000;
 
+/** Latin letters and common punctuation, each one column wide. */
+const NARROW = /^[ -~\u00a1-\u00ac\u00af-\u024f\u2010-\u2027]*$/;
+
+/** For tables of narrow text, which need not wait for the Unicode width libraries to load. */
+const byLength: typeof import("./width.ts") = {
+  widthOf: (text) => text.length,
+  clip(text, width, side) {
+    if (text.length <= width) return text;
+    return side === "start" ? `…${text.slice(1 - width)}` : `${text.slice(0, width - 1)}…`;
+  },
+};
+
 /** A header and a line for each row, fitted to the terminal. Cells are untrusted text. */
-export function table<Row>(columns: Column<Row>[], rows: Row[], room = terminalWidth()): string[] {
-  const laidOut = columns.map((column) => {
-    const limit = Number.isFinite(room) ? LONGEST_CELL : Number.POSITIVE_INFINITY;
+export async function table<Row>(columns: Column<Row>[], rows: Row[]): Promise<string[]> {
+  const room = terminalWidth();
+  const limit = Number.isFinite(room) ? LONGEST_CELL : Number.POSITIVE_INFINITY;
+  const filled = columns.map((column) => {
     const cells = [column.header, ...rows.map((row) => cut(column.cell(row), limit))].map(oneLine);
-    const width = cells.reduce((widest, cell) => Math.max(widest, widthOf(cell)), 0);
-    return { ...column, cells, width, least: Math.min(width, column.shrinkTo ?? width) };
+    return { ...column, cells };
+  });
+  const isNarrow = filled.every(({ cells }) => cells.every((cell) => NARROW.test(cell)));
+  const { widthOf, clip } = isNarrow ? byLength : await import("./width.ts");
+
+  const laidOut = filled.map((column) => {
+    const width = column.cells.reduce((widest, cell) => Math.max(widest, widthOf(cell)), 0);
+    return { ...column, width, least: Math.min(width, column.shrinkTo ?? width) };
   });
 
   const excess = (size: "width" | "least") =>
@@ -44,8 +64,8 @@ export function table<Row>(columns: Column<Row>[], rows: Row[], room = terminalW
   }
 
   return [undefined, ...rows].map((row, at) => {
-    const cells = laidOut.map(({ cells, width, align, paint }) => {
-      const text = clip(cells[at] ?? "", width);
+    const cells = laidOut.map(({ cells, width, align, cutStart, paint }) => {
+      const text = clip(cells[at] ?? "", width, cutStart ? "start" : "end");
       const padding = " ".repeat(Math.max(0, Math.min(width, LONGEST_CELL) - widthOf(text)));
       const painted = row === undefined ? colors.bold(text) : (paint?.(text, row) ?? text);
       return align === "right" ? padding + painted : painted + padding;

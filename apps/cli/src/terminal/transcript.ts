@@ -127,8 +127,10 @@ function call(name: string, args: unknown, details: Detail[]): string[] {
   return ["", heading(`→ ${name}`, colors.blue, details), ...argumentLines(args)];
 }
 
-export function argumentLines(args: unknown): string[] {
-  return argumentFields(args).flatMap(([name, text]) =>
-    barred(text.includes("\n") ? `${name}:\n${text.replace(/^/gm, "  ")}` : `${name}: ${text}`),
-  );
+export function argumentLines(args: unknown, longest = Number.POSITIVE_INFINITY): string[] {
+  return argumentFields(args).flatMap(([name, whole]) => {
+    const rest = whole.length > longest ? `… ${count(whole.length - longest)} more characters` : "";
+    const text = cut(whole, longest) + rest;
+    return barred(text.includes("\n") ? `${name}:\n${text.replace(/^/gm, "  ")}` : `${name}: ${text}`);
+  });
 }

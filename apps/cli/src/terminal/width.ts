@@ -7,7 +7,7 @@ export function widthOf(text: string): number {
 }
 
 /** One line of text in at most `width` columns, with an ellipsis where it was cut. */
-export function clip(text: string, width: number): string {
+export function clip(text: string, width: number, side: "start" | "end" = "end"): string {
   if (text.length * 2 <= width || !Number.isFinite(width)) return text;
-  return cliTruncate(cut(text, width * 8), width);
+  return cliTruncate(side === "end" ? cut(text, width * 8) : text, width, { position: side });
 }
