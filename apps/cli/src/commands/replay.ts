@@ -51,7 +51,10 @@ export async function replay(store: Store, session: string, options: Options): P
     // The heading waits for the first entry, so that a turn that does not exist gives an error and no more.
     const heading = await sessionHeading(store, id);
     async function* lines() {
-      for await (const entry of entries) yield* [...heading.splice(0), ...view.entry(entry)];
+      for await (const entry of entries) {
+        const block = heading.splice(0).concat(view.entry(entry));
+        if (block.length > 0) yield block.join("\n");
+      }
       yield* heading;
     }
     await printLines(lines());

@@ -16,10 +16,11 @@ function colorsFor(stream: NodeJS.WriteStream) {
 export const colors = colorsFor(process.stdout);
 const errorColors = colorsFor(process.stderr);
 
+const pipeWidth = Number(process.env.COLUMNS) || Number.POSITIVE_INFINITY;
+
 /** The columns to fit into. A pipe has no limit, unless COLUMNS sets one. */
 export function terminalWidth(): number {
-  const columns = process.stdout.columns || Number(process.env.COLUMNS) || Number.POSITIVE_INFINITY;
-  return Math.max(NARROWEST, columns);
+  return Math.max(NARROWEST, process.stdout.columns || pipeWidth);
 }
 
 /** Writes to stdout in batches, no faster than it is read. A closed pipe rejects with EPIPE. */
