@@ -120,6 +120,30 @@ importers:
 
   migrations: {}
 
+  packages/checkpoints:
+    dependencies:
+      '@turnlog/events':
+        specifier: workspace:*
+        version: link:../events
+      '@turnlog/log':
+        specifier: workspace:*
+        version: link:../log
+      '@turnlog/messages':
+        specifier: workspace:*
+        version: link:../messages
+      '@turnlog/outline':
+        specifier: workspace:*
+        version: link:../outline
+
+  packages/compaction:
+    dependencies:
+      '@turnlog/events':
+        specifier: workspace:*
+        version: link:../events
+      '@turnlog/messages':
+        specifier: workspace:*
+        version: link:../messages
+
   packages/events: {}
 
   packages/export:
@@ -203,8 +227,23 @@ importers:
         specifier: workspace:*
         version: link:../titles
 
+  packages/references:
+    dependencies:
+      '@turnlog/events':
+        specifier: workspace:*
+        version: link:../events
+      '@turnlog/messages':
+        specifier: workspace:*
+        version: link:../messages
+
   packages/session:
     dependencies:
+      '@turnlog/checkpoints':
+        specifier: workspace:*
+        version: link:../checkpoints
+      '@turnlog/compaction':
+        specifier: workspace:*
+        version: link:../compaction
       '@turnlog/events':
         specifier: workspace:*
         version: link:../events
@@ -214,9 +253,15 @@ importers:
       '@turnlog/messages':
         specifier: workspace:*
         version: link:../messages
+      '@turnlog/outline':
+        specifier: workspace:*
+        version: link:../outline
       '@turnlog/projection':
         specifier: workspace:*
         version: link:../projection
+      '@turnlog/references':
+        specifier: workspace:*
+        version: link:../references
 
   packages/stats:
     dependencies:
@@ -226,6 +271,12 @@ importers:
 
   packages/store:
     dependencies:
+      '@turnlog/checkpoints':
+        specifier: workspace:*
+        version: link:../checkpoints
+      '@turnlog/compaction':
+        specifier: workspace:*
+        version: link:../compaction
       '@turnlog/events':
         specifier: workspace:*
         version: link:../events
@@ -250,12 +301,12 @@ importers:
       '@turnlog/query':
         specifier: workspace:*
         version: link:../query
+      '@turnlog/references':
+        specifier: workspace:*
+        version: link:../references
       '@turnlog/session':
         specifier: workspace:*
         version: link:../session
-      '@turnlog/stats':
-        specifier: workspace:*
-        version: link:../stats
 
   packages/titles:
     dependencies:

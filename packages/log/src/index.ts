@@ -3,6 +3,7 @@ export { seal, sha256 } from "./chain.ts";
 export { LOG_START, type Position } from "./chain-reader.ts";
 export { type Damage, damageError } from "./damage.ts";
 export { makeFolder, OWNER_FILE, readRange, replaceFile } from "./disk.ts";
+export { followLog } from "./follow.ts";
 export { Layout, type SessionPaths } from "./layout.ts";
 export { type Line, LineSplitter } from "./line-splitter.ts";
 export { FileLock, lockSession } from "./lock.ts";

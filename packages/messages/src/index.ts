@@ -1,6 +1,7 @@
 export { advanceCalls, type Call, type CallChange, type CallState, callName, noCalls } from "./calls.ts";
 export { buildContext, type Configuration, readConfiguration, readContext } from "./context.ts";
 export { ContextBuilder } from "./context-builder.ts";
+export { type ContextChange, readContextChange } from "./context-change.ts";
 export { type ContextPlan, planContext, rewoundRanges, type SeqRange } from "./context-plan.ts";
 export type * from "./message.ts";
 export {
@@ -11,6 +12,6 @@ export {
   type ToolRule,
 } from "./tool-vocabulary.ts";
 export { Transcriber } from "./transcriber.ts";
-export { readTranscript, type TranscriptRange } from "./transcript.ts";
+export { followTranscript, readTranscript, type TranscriptRange } from "./transcript.ts";
 export type { TranscriptEntry } from "./transcript-entry.ts";
 export { advanceTurn, beforeTurn, type TurnState } from "./turns.ts";

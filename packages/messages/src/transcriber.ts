@@ -124,10 +124,11 @@ function happeningOf(event: SessionEvent): Happening | undefined {
     case "user.message":
       return { kind: "user", origin: event.data.origin ?? "human", content: event.data.content };
     case "assistant.message": {
-      const { content, model } = event.data;
+      const { content, model, stopReason } = event.data;
       const said =
         typeof content === "string" ? content : content.filter((block) => block.type !== "tool_use");
-      return said.length > 0 ? { kind: "assistant", content: said, model } : undefined;
+      const partial = stopReason === "cancelled" ? true : undefined;
+      return said.length > 0 ? { kind: "assistant", content: said, model, partial } : undefined;
     }
     case "tool.result": {
       const { callId, outcome = "ok", content = "", exitCode } = event.data;

@@ -1,4 +1,4 @@
-import type { LogReader } from "@turnlog/log";
+import { followLog, type LogReader } from "@turnlog/log";
 import { rewoundRanges } from "./context-plan.ts";
 import { Transcriber } from "./transcriber.ts";
 import type { TranscriptEntry } from "./transcript-entry.ts";
@@ -13,8 +13,22 @@ export interface TranscriptRange {
 
 /** What happened, in order. Damage is told where it lies, and reading goes on. */
 export function* readTranscript(log: LogReader, range: TranscriptRange = {}): Generator<TranscriptEntry> {
-  const { start, to, deltas } = range;
-  const transcriber = new Transcriber({ firstTurn: start?.turn, rewound: rewoundRanges(log), deltas });
-  for (const entry of log.between(start?.seq ?? 0, to)) yield* transcriber.push(entry);
+  const transcriber = transcriberFor(log, range);
+  for (const entry of log.between(range.start?.seq ?? 0, range.to)) yield* transcriber.push(entry);
   yield* transcriber.finish();
+}
+
+/** Like `readTranscript`, but at the end of the log it waits for more, until `signal` aborts. */
+export async function* followTranscript(
+  log: LogReader,
+  range: Omit<TranscriptRange, "to">,
+  signal?: AbortSignal,
+): AsyncGenerator<TranscriptEntry> {
+  const transcriber = transcriberFor(log, range);
+  for await (const entry of followLog(log.paths, range.start?.seq ?? 0, signal))
+    yield* transcriber.push(entry);
+}
+
+function transcriberFor(log: LogReader, { start, deltas }: TranscriptRange): Transcriber {
+  return new Transcriber({ firstTurn: start?.turn, rewound: rewoundRanges(log), deltas });
 }

@@ -1,1 +1,1 @@
-export { type OutlineTurn, readOutline } from "./outline.ts";
+export { findTurn, type OutlineTurn, readOutline } from "./outline.ts";

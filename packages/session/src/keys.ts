@@ -1,8 +1,7 @@
 import { derivedId, type NewEvent, newId } from "@turnlog/events";
 
 /** The events that a fork may copy, and that must then still count once. */
-const COUNTED =
-  /^(turn\.started|user\.message|step\.started|assistant\.message|tool\.call|context\.set|reference\.added)$/;
+const COUNTED = /^(turn\.started|user\.message|assistant\.message|tool\.call|context\.set|reference\.added)$/;
 
 /** The store-wide key of a recorded event. Reports of one request share theirs, so that a later one revises. */
 export function keyFor(event: NewEvent, sessionId: string): string | undefined {

@@ -1,27 +1,112 @@
-import { newId, type Parent } from "@turnlog/events";
-import { type Layout, LogWriter, lockSession } from "@turnlog/log";
-import { Session } from "./session.ts";
+import { type CutTarget, findCut, forkEvents } from "@turnlog/checkpoints";
+import { type NewEvent, newId, type Parent } from "@turnlog/events";
+import {
+  damageError,
+  type FileLock,
+  type Layout,
+  LogReader,
+  LogWriter,
+  lockSession,
+  resumeLog,
+  type SessionPaths,
+} from "@turnlog/log";
+import { runProjection } from "@turnlog/projection";
+import { repairAfterCrash } from "./closing.ts";
+import { importedError, Recorder } from "./recorder.ts";
+import { type CreateOptions, type Host, Session } from "./session.ts";
+import { type SessionState, sessionState } from "./state.ts";
 
-export interface CreateOptions {
-  /** The project's folder. */
-  cwd?: string;
-  /** The name of the agent that runs the session. */
-  agent?: string;
-  metadata?: Record<string, unknown>;
-  parent?: Parent;
-  /** When the session began, in epoch milliseconds. By default, now. */
-  time?: number;
-}
+const RECORDED = "turnlog";
 
-export async function createSession(layout: Layout, options: CreateOptions): Promise<Session> {
+/** The session appears whole, with `inherited` in it, or not at all. */
+export function createSession(
+  layout: Layout,
+  host: Host,
+  options: CreateOptions,
+  inherited: Iterable<NewEvent> = [],
+): Promise<Session> {
   const { cwd, agent, metadata, parent, time } = options;
   const paths = layout.session(newId());
-  const lock = await lockSession(paths);
-  try {
-    const writer = await LogWriter.stage(paths, { source: "turnlog", cwd, agent, metadata, parent }, time);
+
+  return underLock(paths, async (lock, undo) => {
+    const writer = await LogWriter.stage(paths, { source: RECORDED, cwd, agent, metadata, parent }, time);
+    undo.push(writer);
+    const state = sessionState.init();
+    for (const event of inherited) {
+      sessionState.apply(state, writer.append(event));
+      if (writer.isFull) await writer.flush();
+    }
     await writer.publish();
-    return new Session(lock, writer);
+    return new Session(new Recorder(lock, writer, state, host.warn), host, cwd);
+  });
+}
+
+export async function forkSession(
+  layout: Layout,
+  host: Host,
+  id: string,
+  target: CutTarget,
+): Promise<Session> {
+  using log = new LogReader(layout.session(id));
+  const seq = findCut(log, target);
+  const parent: Parent = { session: id, relation: "fork", logId: log.logId, seq };
+  const { cwd, agent, metadata } = log.header?.data ?? {};
+  return await createSession(layout, host, { cwd, agent, metadata, parent }, forkEvents(log, seq));
+}
+
+export interface ResumeOptions {
+  /** Opens an imported session too. It then takes only titles, checkpoints and `x.*` events. */
+  notesOnImported?: boolean;
+}
+
+/** Takes the lock, and finishes what a crash left open. Damage is refused before any byte is changed. */
+export function resumeSession(
+  paths: SessionPaths,
+  host: Host,
+  options: ResumeOptions = {},
+): Promise<Session> {
+  return underLock(paths, async (lock, undo) => {
+    using before = new LogReader(paths);
+    const { source = RECORDED, cwd } = before.header?.data ?? {};
+    const isImported = source !== RECORDED;
+    if (isImported && !options.notesOnImported) throw importedError(paths.id);
+    let state = readState(before);
+
+    const writer = await resumeLog(paths, isImported ? "drop" : "keep");
+    undo.push(writer);
+    if (before.tailLength > 0) {
+      using mended = new LogReader(paths);
+      state = readState(mended);
+    }
+
+    const recorder = new Recorder(lock, writer, state, host.warn, isImported);
+    const session = new Session(recorder, host, cwd);
+    if (isImported) return session;
+
+    await session.context();
+    for (const event of repairAfterCrash(state)) recorder.append(event);
+    await recorder.flush();
+    return session;
+  });
+}
+
+function readState(log: LogReader): SessionState {
+  const { state, damage } = runProjection(log, sessionState);
+  if (damage[0]) throw damageError(log.paths.id, damage[0]);
+  return state;
+}
+
+/** On success the session owns the lock. On failure, the writers in `undo` are closed and the lock is let go. */
+async function underLock(
+  paths: SessionPaths,
+  open: (lock: FileLock, undo: LogWriter[]) => Promise<Session>,
+): Promise<Session> {
+  const lock = await lockSession(paths);
+  const undo: LogWriter[] = [];
+  try {
+    return await open(lock, undo);
   } catch (error) {
+    for (const writer of undo) await writer.close();
     lock.release();
     throw error;
   }

@@ -1,54 +1,320 @@
-import { type Fact, type Marks, type SessionEvent, TurnlogError } from "@turnlog/events";
-import type { FileLock, LogWriter } from "@turnlog/log";
-import { assertDelta, type Delta, DeltaPacker } from "./delta-packer.ts";
-import { keyFor } from "./keys.ts";
+import { isDeepStrictEqual } from "node:util";
+import { type CutTarget, findCut, needsFlush } from "@turnlog/checkpoints";
+import type { Budget, CompactionPolicy } from "@turnlog/compaction";
+import {
+  assertFact,
+  type Content,
+  type Origin,
+  type Parent,
+  type Tokens,
+  TurnlogError,
+  textOf,
+} from "@turnlog/events";
+import type { Configuration, Message } from "@turnlog/messages";
+import { mentionsIn, type Snapshot } from "@turnlog/references";
+import { isUnfinished } from "./closing.ts";
+import { type CompactionResult, type CompactOptions, ContextKeeper } from "./context-keeper.ts";
+import type { Delta } from "./delta-packer.ts";
+import type { EventInput, Listener, Recorder } from "./recorder.ts";
+import { endTurn, runTurn, type TurnResult, type Work } from "./run-turn.ts";
+import type { PendingCall } from "./state.ts";
+import { suggestTitle, type Titler } from "./titling.ts";
+import { Turn } from "./turn.ts";
 
-/** An event to record. `time` is in epoch milliseconds, and defaults to now. */
-export type EventInput = Fact & Pick<Marks, "idempotencyKey"> & { time?: number };
+export interface CreateOptions {
+  /** The project's folder. */
+  cwd?: string;
+  /** The name of the agent that runs the session. */
+  agent?: string;
+  metadata?: Record<string, unknown>;
+  parent?: Parent;
+  /** When the session began, in epoch milliseconds. By default, now. */
+  time?: number;
+}
 
-/** A session that is open for writing. It holds the session's lock until it is closed. */
+export interface RunOptions {
+  /** Cancels the turn, or withdraws the prompt if that is still queued. */
+  signal?: AbortSignal;
+  origin?: Origin;
+  compaction?: CompactionPolicy;
+  /** Asked for a title on the session's first prompt. */
+  titler?: Titler;
+}
+
+/** What a session needs from its store. */
+export interface Host {
+  warn(message: string): void;
+  create(options: CreateOptions): Promise<Session>;
+  snapshot(session: string): Promise<Snapshot>;
+  closed(session: Session): void;
+}
+
+const MAX_MENTIONS = 5;
+
+/**
+ * A session that is open for writing, and the sole owner of its state. Appends take effect at once. `run`,
+ * `continue`, `compact`, `rewind` and `close` take turns in order of arrival, so the work of a turn must
+ * not await them, nor `cancel`.
+ */
 export class Session implements AsyncDisposable {
   readonly id: string;
-  readonly #lock: FileLock;
-  readonly #writer: LogWriter;
-  readonly #deltas = new DeltaPacker();
+  readonly #recorder: Recorder;
+  readonly #host: Host;
+  readonly #cwd: string | undefined;
+  readonly #context: ContextKeeper;
+  readonly #closing = new AbortController();
+  #cancellation = new AbortController();
+  #isWorking = false;
+  #workEnded: Promise<unknown> = Promise.resolve();
+  #lastCommand: Promise<unknown> = Promise.resolve();
 
-  constructor(lock: FileLock, writer: LogWriter) {
-    this.id = writer.paths.id;
-    this.#lock = lock;
-    this.#writer = writer;
+  constructor(recorder: Recorder, host: Host, cwd: string | undefined) {
+    this.id = recorder.paths.id;
+    this.#recorder = recorder;
+    this.#host = host;
+    this.#cwd = cwd;
+    this.#context = new ContextKeeper(recorder, host.warn);
   }
 
-  append(event: EventInput): SessionEvent {
-    if (event.type === "session.started")
-      throw new TurnlogError("invalid_event", "A session starts only once.");
-    this.#endRun();
-    return this.#writer.append({ ...event, key: keyFor(event, this.id) });
+  /** `running` while a turn is open, paused or not; `cancelled` from `cancel` until that turn has ended. */
+  get status(): "idle" | "running" | "cancelled" {
+    if (this.#isWorking && this.#cancellation.signal.aborted) return "cancelled";
+    return this.#isWorking || isUnfinished(this.#recorder.state) ? "running" : "idle";
   }
 
+  /** Aborts when the current turn, or else the next, is cancelled. */
+  get signal(): AbortSignal {
+    return this.#cancellation.signal;
+  }
+
+  /** The seq of the last event. */
+  get seq(): number {
+    return this.#recorder.head.seq;
+  }
+
+  /** The number of the current or last turn, and how many steps it has begun. */
+  get progress(): { turn: number; steps: number } {
+    const { turns, steps } = this.#recorder.state;
+    return { turn: turns.turn, steps };
+  }
+
+  get configuration(): Configuration {
+    return structuredClone(this.#recorder.state.configuration);
+  }
+
+  /** What this session has spent, without what it inherited and without its subagents. */
+  get usage(): Required<Tokens> {
+    return { ...this.#recorder.state.usage };
+  }
+
+  get pendingCalls(): PendingCall[] {
+    return [...this.#recorder.state.pending.values()].map(({ argsJson, ...call }) => ({
+      ...call,
+      args: JSON.parse(argsJson),
+    }));
+  }
+
+  /** Checks an event and gives it its seq. It is acknowledged only once `flush` has returned. */
+  append(event: EventInput): { seq: number } {
+    return { seq: this.#recorder.append(event) };
+  }
+
+  /** Like `append`, and flushes where crash repair needs that: before a request, before a tool, after a turn. */
+  async record(event: EventInput): Promise<{ seq: number }> {
+    const appended = this.append(event);
+    if (needsFlush(event.type)) await this.flush();
+    return appended;
+  }
+
+  /** Adds a streamed piece of a reply. Pieces are packed into `assistant.chunk` events. */
   delta(delta: Delta): void {
-    assertDelta(delta);
-    if (!this.#deltas.fits(delta)) this.#endRun();
-    this.#deltas.add(delta);
+    this.#recorder.delta(delta);
   }
 
-  async flush(): Promise<void> {
-    this.#endRun();
-    await this.#writer.flush();
+  /** Makes all that was appended durable. After `write_failed`, nothing is lost, and it can be called again. */
+  async flush(): Promise<{ seq: number }> {
+    return { seq: await this.#recorder.flush() };
   }
 
-  async close(): Promise<void> {
-    if (!this.#writer.isClosed) await this.flush();
-    await this.#writer.close();
-    this.#lock.release();
+  /** Tells `listener` of each event as it is appended, which is before it is durable. Returns a way to stop. */
+  subscribe(listener: Listener): () => void {
+    return this.#recorder.subscribe(listener);
+  }
+
+  /** Switches the model, the system prompt or any other setting. Only what differs is logged. */
+  configure(settings: Configuration): void {
+    assertFact({ type: "session.configured", data: settings });
+    const current: Record<string, unknown> = this.#recorder.state.configuration;
+    const given = Object.entries(JSON.parse(JSON.stringify(settings)));
+    const changes = given.filter(([name, value]) => !isDeepStrictEqual(current[name], value));
+    if (changes.length > 0) this.append({ type: "session.configured", data: Object.fromEntries(changes) });
+  }
+
+  /** What the model would be sent now. Treat the messages' content as read-only. */
+  context(): Promise<Message[]> {
+    return this.#context.messages();
+  }
+
+  /** How full the context is, against the configured window. */
+  async budget(policy: Pick<CompactionPolicy, "reserve"> = {}): Promise<Budget> {
+    return this.#context.budget(await this.context(), policy);
+  }
+
+  /** Runs one turn, after those that are queued. A prompt may mention other sessions as `@session:ID`. */
+  run<Value>(prompt: Content, work: Work<Value>, options: RunOptions = {}): Promise<TurnResult<Value>> {
+    return this.#command(async () => {
+      const message: EventInput = { type: "user.message", data: { content: prompt, origin: options.origin } };
+      assertFact(message);
+      const snapshots = await this.#snapshots(textOf(prompt));
+      options.signal?.throwIfAborted();
+      this.#assertIdle("start a turn");
+
+      const { turns, hasTitle } = this.#recorder.state;
+      if (options.titler && turns.turn === 0 && !hasTitle) {
+        void suggestTitle(this.#recorder, options.titler, textOf(prompt), this.#closing.signal);
+      }
+      // A bare prompt that nothing answered is a turn of its own, which the new marker must not adopt.
+      if (turns.phase === "prompted") this.append({ type: "turn.ended", data: {} });
+      this.append({ type: "turn.started", data: {} });
+      this.append(message);
+      for (const data of snapshots) this.append({ type: "reference.added", data });
+      return this.#work(work, options);
+    });
+  }
+
+  /** Goes on with a turn that was paused, here or in another process. See `pendingCalls` for what it awaits. */
+  continue<Value>(
+    work: Work<Value>,
+    options: Pick<RunOptions, "signal" | "compaction"> = {},
+  ): Promise<TurnResult<Value>> {
+    return this.#command(async () => {
+      options.signal?.throwIfAborted();
+      if (this.status === "idle") throw this.#wrongTransition("has no open turn to continue");
+      return this.#work(work, options);
+    });
+  }
+
+  /** Aborts the open turn, and returns once that has ended. Queued prompts still run. */
+  async cancel(reason = "Cancelled"): Promise<void> {
+    this.#recorder.assertOpen();
+    if (this.status === "idle") throw this.#wrongTransition("is idle, so there is nothing to cancel");
+    this.#cancellation.abort(new DOMException(reason, "AbortError"));
+    if (this.#isWorking) {
+      await this.#workEnded;
+    } else {
+      this.#cancellation = new AbortController();
+      await endTurn(this.#recorder, "cancelled", reason);
+    }
+  }
+
+  /** Names the present position, for `rewind` and `fork`. */
+  checkpoint(name: string): Promise<{ seq: number }> {
+    return this.record({ type: "checkpoint.created", data: { name } });
+  }
+
+  /** Returns the context to an earlier point. What came after stays in the log, marked. A paused turn is cancelled. */
+  rewind(target: CutTarget): Promise<{ seq: number; base: number }> {
+    return this.#command(async () => {
+      if ((target.checkpoint ?? target.turn ?? target.at) === undefined) {
+        throw new TurnlogError("invalid_argument", "Say where to rewind to: a checkpoint, a turn or a seq.");
+      }
+      using log = await this.#recorder.read();
+      const base = findCut(log, target);
+      if (this.status !== "idle") await this.cancel("Rewound");
+      return { ...(await this.record({ type: "context.set", data: { reason: "rewind", base } })), base };
+    });
+  }
+
+  /** Replaces all but the recent turns with a summary. Null if there is nothing to compact. */
+  compact(options: CompactOptions = {}): Promise<CompactionResult | null> {
+    return this.#command(() => this.#context.compact("manual", options, this.signal));
+  }
+
+  /** Logs a frozen snapshot of another session, which the model sees from here on. */
+  async reference(session: string): Promise<{ seq: number }> {
+    return this.append({ type: "reference.added", data: await this.#host.snapshot(session) });
+  }
+
+  /** Starts a session for the subagent that the call `callId` spawns. The caller closes it. */
+  async subagent(callId: string, options: Omit<CreateOptions, "parent"> = {}): Promise<Session> {
+    const { seq } = await this.flush();
+    const parent: Parent = {
+      session: this.id,
+      relation: "subagent",
+      logId: this.#recorder.head.logId,
+      seq,
+      callId,
+    };
+    const child = await this.#host.create({ cwd: this.#cwd, ...options, parent });
+    this.append({ type: "subagent.linked", data: { callId, session: child.id } });
+    return child;
+  }
+
+  /** Flushes and lets go of the lock, after what is queued. A turn that is still open is paused. */
+  close(): Promise<void> {
+    return this.#enqueue(async () => {
+      this.#closing.abort();
+      if (!this.#recorder.isClosed) {
+        this.#recorder.endRun();
+        const { state, isImported } = this.#recorder;
+        if (isUnfinished(state) && !state.isPaused && !isImported)
+          this.append({ type: "turn.paused", data: {} });
+        await this.#recorder.close();
+      }
+      this.#host.closed(this);
+    });
   }
 
   [Symbol.asyncDispose](): Promise<void> {
     return this.close();
   }
 
-  #endRun(): void {
-    const chunk = this.#deltas.take();
-    if (chunk) this.#writer.append(chunk);
+  #work<Value>(work: Work<Value>, { signal, compaction = {} }: RunOptions): Promise<TurnResult<Value>> {
+    const cancellation = this.#cancellation;
+    const cancel = (): void => cancellation.abort(signal?.reason);
+    signal?.addEventListener("abort", cancel);
+    this.#isWorking = true;
+
+    const turn = new Turn(this.#recorder, this.#context, compaction, cancellation.signal);
+    const running = runTurn(this.#recorder, turn, work).finally(() => {
+      signal?.removeEventListener("abort", cancel);
+      this.#isWorking = false;
+      this.#cancellation = new AbortController();
+    });
+    this.#workEnded = running.catch(() => undefined);
+    return running;
+  }
+
+  #snapshots(prompt: string): Promise<Snapshot[]> {
+    const mentions = mentionsIn(prompt);
+    if (mentions.length > MAX_MENTIONS) {
+      throw new TurnlogError(
+        "too_large",
+        `A prompt may mention ${MAX_MENTIONS} sessions, not ${mentions.length}.`,
+      );
+    }
+    return Promise.all(mentions.map((session) => this.#host.snapshot(session)));
+  }
+
+  #command<Result>(task: () => Promise<Result>): Promise<Result> {
+    return this.#enqueue(() => {
+      this.#recorder.assertOpen();
+      return task();
+    });
+  }
+
+  #enqueue<Result>(task: () => Promise<Result>): Promise<Result> {
+    const running = this.#lastCommand.then(task);
+    this.#lastCommand = running.catch(() => undefined);
+    return running;
+  }
+
+  #assertIdle(action: string): void {
+    if (this.status !== "idle")
+      throw this.#wrongTransition(`cannot ${action} while one is open: continue or cancel that first`);
+  }
+
+  #wrongTransition(problem: string): TurnlogError {
+    return new TurnlogError("invalid_transition", `Session ${this.id} ${problem}.`);
   }
 }

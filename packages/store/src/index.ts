@@ -1,3 +1,5 @@
+export type { CutTarget } from "@turnlog/checkpoints";
+export type { Budget, CompactionPolicy } from "@turnlog/compaction";
 export { type Block, type Content, type ErrorCode, type SessionEvent, TurnlogError } from "@turnlog/events";
 export type { ExportFormat, ExportOptions } from "@turnlog/export";
 export type { Receipt } from "@turnlog/importers";
@@ -18,7 +20,19 @@ export type {
   ToolCallFilter,
   ToolCallRecord,
 } from "@turnlog/query";
-export type { CreateOptions, Delta, EventInput, Session } from "@turnlog/session";
+export type {
+  CompactionResult,
+  CompactOptions,
+  CreateOptions,
+  Delta,
+  EventInput,
+  PendingCall,
+  RunOptions,
+  Session,
+  ToolResult,
+  Turn,
+  TurnResult,
+} from "@turnlog/session";
 export type { Place } from "./place.ts";
 export { openStore, type Store, type StoreOptions } from "./store.ts";
 export type { VerifyReport } from "./verify-session.ts";

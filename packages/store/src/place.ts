@@ -1,6 +1,6 @@
 import { TurnlogError } from "@turnlog/events";
 import type { LogReader } from "@turnlog/log";
-import { type OutlineTurn, readOutline } from "@turnlog/outline";
+import { findTurn, type OutlineTurn } from "@turnlog/outline";
 
 export interface Place {
   /** Through this seq. */
@@ -9,17 +9,21 @@ export interface Place {
   turn?: number;
 }
 
-/** The stretch of a log that a place means. With neither field given, that is all of it. */
-export function locate(log: LogReader, { at, turn }: Place): { start?: OutlineTurn; to?: number } {
+/**
+ * The stretch of a log that a place means; with neither field given, all of it. A turn's transcript runs to
+ * its `endSeq`, and so shows a rewind that followed it. Its context is the one at its `lastSeq`.
+ */
+export function locate(
+  log: LogReader,
+  { at, turn }: Place,
+  end: "endSeq" | "lastSeq",
+): { start?: OutlineTurn; to?: number } {
   assertCount("A seq", at, 0);
   assertCount("A turn", turn, 1);
   if (turn === undefined) return { to: at };
 
-  const turns = readOutline(log);
-  const start = turns[turn - 1];
-  if (start) return { start, to: Math.min(start.endSeq, at ?? start.endSeq) };
-  const has = turns.length === 1 ? "1 turn" : `${turns.length} turns`;
-  throw new TurnlogError("invalid_argument", `Session ${log.paths.id} has no turn ${turn}. It has ${has}.`);
+  const start = findTurn(log, turn);
+  return { start, to: Math.min(start[end], at ?? start[end]) };
 }
 
 function assertCount(name: string, value: number | undefined, least: number): void {

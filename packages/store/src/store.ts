@@ -1,14 +1,32 @@
 import fs from "node:fs";
 import { join } from "node:path";
+import { type Checkpoint, type CutTarget, readCheckpoints } from "@turnlog/checkpoints";
 import { isId, type SessionEvent, TurnlogError } from "@turnlog/events";
 import { type ExportFormat, type ExportOptions, exportSession } from "@turnlog/export";
 import type { Receipt } from "@turnlog/importers";
 import { damageError, Layout, LogReader } from "@turnlog/log";
-import { type Message, readContext, readTranscript, type TranscriptEntry } from "@turnlog/messages";
+import {
+  type ContextChange,
+  followTranscript,
+  type Message,
+  readContext,
+  readContextChange,
+  readTranscript,
+  type TranscriptEntry,
+} from "@turnlog/messages";
 import { type OutlineTurn, readOutline } from "@turnlog/outline";
 import { type Projection, runProjection } from "@turnlog/projection";
 import * as query from "@turnlog/query";
-import { type CreateOptions, createSession, type Session } from "@turnlog/session";
+import { type Snapshot, snapshotOf } from "@turnlog/references";
+import {
+  type CreateOptions,
+  createSession,
+  forkSession,
+  type Host,
+  type ResumeOptions,
+  resumeSession,
+  type Session,
+} from "@turnlog/session";
 import envPaths from "env-paths";
 import { readConfig } from "./config.ts";
 import { locate, type Place } from "./place.ts";
@@ -21,6 +39,14 @@ export interface StoreOptions {
   onWarning?(message: string): void;
   /** Told how far the index has caught up, in bytes of log. */
   onProgress?: query.OnProgress;
+}
+
+export interface TranscriptOptions extends Place {
+  /** Also tell each streamed piece of a reply, with its own time. */
+  deltas?: boolean;
+  /** Wait for new events, until `signal` aborts. `turn` is then where to begin. */
+  follow?: boolean;
+  signal?: AbortSignal;
 }
 
 /** `sql` returns at most this many rows; `sqlRows` has no limit. */
@@ -40,6 +66,12 @@ export class Store implements AsyncDisposable {
   readonly #index: query.SessionIndex;
   readonly #options: StoreOptions;
   readonly #open = new Set<Session>();
+  readonly #host: Host = {
+    warn: (message) => this.#options.onWarning?.(message),
+    create: (options) => this.create(options),
+    snapshot: (session) => this.snapshot(session),
+    closed: (session) => this.#open.delete(session),
+  };
 
   constructor(options: StoreOptions) {
     const { dir, onWarning, onProgress } = options;
@@ -59,9 +91,18 @@ export class Store implements AsyncDisposable {
 
   /** Starts a session, and holds its lock until it is closed. */
   async create(options: CreateOptions = {}): Promise<Session> {
-    const session = await createSession(this.#layout, options);
-    this.#open.add(session);
-    return session;
+    return this.#held(await createSession(this.#layout, this.#host, options));
+  }
+
+  /** Takes a session's lock, and closes a turn that a crash left open. A paused turn stays open. */
+  async resume(session: string, options?: ResumeOptions): Promise<Session> {
+    const paths = this.#layout.session(await this.resolve(session));
+    return this.#held(await resumeSession(paths, this.#host, options));
+  }
+
+  /** Starts a session with another's context at a checkpoint, turn or seq; by default, at its end. */
+  async fork(session: string, target: CutTarget = {}): Promise<Session> {
+    return this.#held(await forkSession(this.#layout, this.#host, await this.resolve(session), target));
   }
 
   /** Copies agents' logs into the store: files or folders, or with none, the agents' usual folders. */
@@ -88,13 +129,32 @@ export class Store implements AsyncDisposable {
   /** What the model would be sent after a seq or a turn; by default, now. */
   async context(session: string, place: Place = {}): Promise<Message[]> {
     using log = await this.#read(session);
-    return readContext(log, locate(log, place).to);
+    return readContext(log, locate(log, place, "lastSeq").to);
+  }
+
+  /** What the last compaction, prune or rewind up to that place took out of the context, and put in. */
+  async contextChange(session: string, place: Place = {}): Promise<ContextChange> {
+    using log = await this.#read(session);
+    return readContextChange(log, locate(log, place, "endSeq").to);
   }
 
   /** What happened, including what compactions and rewinds have since taken out of the context. */
-  async *transcript(session: string, place: Place = {}): AsyncGenerator<TranscriptEntry> {
+  async *transcript(session: string, options: TranscriptOptions = {}): AsyncGenerator<TranscriptEntry> {
     using log = await this.#read(session);
-    yield* readTranscript(log, locate(log, place));
+    const range = { ...locate(log, options, "endSeq"), deltas: options.deltas };
+    yield* options.follow ? followTranscript(log, range, options.signal) : readTranscript(log, range);
+  }
+
+  async checkpoints(session: string): Promise<Checkpoint[]> {
+    using log = await this.#read(session);
+    return readCheckpoints(log);
+  }
+
+  /** What a mention of the session would put into another's context: at most `length` characters. */
+  async snapshot(session: string, { length }: { length?: number } = {}): Promise<Snapshot> {
+    using log = await this.#read(session);
+    const source = { session: log.paths.id, logId: log.logId, seq: log.head().position.seq };
+    return snapshotOf(source, readContext(log), length);
   }
 
   async outline(session: string): Promise<OutlineTurn[]> {
@@ -105,7 +165,7 @@ export class Store implements AsyncDisposable {
   /** Runs a projection of your own, reading only what its cache has not seen. */
   async project<State>(session: string, projection: Projection<State>, place: Place = {}): Promise<State> {
     using log = await this.#read(session);
-    const { state, damage } = runProjection(log, projection, locate(log, place).to);
+    const { state, damage } = runProjection(log, projection, locate(log, place, "endSeq").to);
     for (const range of damage) this.#options.onWarning?.(damageError(log.paths.id, range).message);
     return state;
   }
@@ -204,6 +264,11 @@ export class Store implements AsyncDisposable {
 
   [Symbol.asyncDispose](): Promise<void> {
     return this.close();
+  }
+
+  #held(session: Session): Session {
+    this.#open.add(session);
+    return session;
   }
 
   async #read(session: string): Promise<LogReader> {

@@ -1,0 +1,10 @@
+export { type CompactionTrigger, planCompaction, spendOf } from "./compact.ts";
+export type { CompactionPolicy, SideAnswer } from "./policy.ts";
+export {
+  type Budget,
+  budgetOf,
+  contextSize,
+  estimateMessages,
+  estimateText,
+  type Measurement,
+} from "./size.ts";

@@ -1,0 +1,2 @@
+export { mentionsIn } from "./mentions.ts";
+export { type Snapshot, snapshotOf } from "./snapshot.ts";

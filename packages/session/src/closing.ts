@@ -1,0 +1,41 @@
+import type { Fact, ToolOutcome, TurnOutcome } from "@turnlog/events";
+import type { SessionState } from "./state.ts";
+
+/** What the model is told in place of a result. */
+export const NO_RESULT = {
+  not_started: "This call was not run.",
+  cancelled: "This call was cancelled while it ran.",
+  denied: "This call was denied.",
+  unknown: "This call started, but its result was lost. It may have had effects: check before you repeat it.",
+} satisfies Partial<Record<ToolOutcome, string>>;
+
+/** Whether something is left that only more events can finish. */
+export function isUnfinished({ turns, pending }: SessionState): boolean {
+  return turns.phase === "explicit" || pending.size > 0;
+}
+
+/** The events that end the open turn, so that no call is left without a result. */
+export function closeTurn(state: SessionState, outcome: TurnOutcome, reason?: string): Fact[] {
+  const events: Fact[] = [];
+
+  for (const { callId, started, decision } of state.pending.values()) {
+    const ranAs = outcome === "cancelled" ? "cancelled" : "unknown";
+    const result = started ? ranAs : decision === "denied" ? "denied" : "not_started";
+    events.push({ type: "tool.result", data: { callId, outcome: result, content: NO_RESULT[result] } });
+  }
+
+  // The user saw this text and stopped it, so the model should see it too. After a crash it is only shown.
+  if (outcome === "cancelled" && state.streamed?.text.trim()) {
+    const { text, requestId } = state.streamed;
+    events.push({
+      type: "assistant.message",
+      data: { content: text.toWellFormed(), requestId, stopReason: "cancelled" },
+    });
+  }
+  return [...events, { type: "turn.ended", data: { outcome, reason } }];
+}
+
+/** What a writer must append first, given how the last one left. */
+export function repairAfterCrash(state: SessionState): Fact[] {
+  return isUnfinished(state) && !state.isPaused ? closeTurn(state, "interrupted") : [];
+}

@@ -1,0 +1,38 @@
+import { damageError, type LogReader, type Position } from "@turnlog/log";
+import { buildContext, type ContextBuilder, type Message, planContext } from "@turnlog/messages";
+
+/**
+ * A session's context, kept up by reading its own log. Since it never sees an event except as stored, it is
+ * the same whether or not the session was resumed on the way.
+ */
+export class LiveContext {
+  #known: { builder: ContextBuilder; position: Position } | undefined;
+
+  read(log: LogReader): Message[] {
+    const known = this.#known;
+    this.#known = undefined;
+    this.#known = (known && extend(log, known.builder, known.position)) ?? rebuild(log);
+    return this.#known.builder.messages();
+  }
+}
+
+function rebuild(log: LogReader): { builder: ContextBuilder; position: Position } {
+  const { position } = log.head();
+  return { builder: buildContext(log, planContext(log, Number.POSITIVE_INFINITY)), position };
+}
+
+/** Undefined where a `context.set` came, after which it is simplest to start again. */
+function extend(
+  log: LogReader,
+  builder: ContextBuilder,
+  from: Position,
+): ReturnType<typeof rebuild> | undefined {
+  let position = from;
+  for (const [entry, after] of log.scan(from)) {
+    if (entry.type === "damage") throw damageError(log.paths.id, entry);
+    if (entry.type === "context.set") return undefined;
+    builder.addEvent(entry);
+    position = after;
+  }
+  return { builder, position };
+}

@@ -1,0 +1,165 @@
+import {
+  assertFact,
+  type Fact,
+  messageOf,
+  type NewEvent,
+  type SessionEvent,
+  TurnlogError,
+} from "@turnlog/events";
+import { type FileLock, LogReader, type LogWriter, type SessionPaths } from "@turnlog/log";
+import { saveSnapshot } from "@turnlog/projection";
+import { assertDelta, type Delta, DeltaPacker } from "./delta-packer.ts";
+import { keyFor } from "./keys.ts";
+import { type SessionState, sessionState } from "./state.ts";
+
+/** An event to record. */
+export type EventInput = Fact & {
+  /** Epoch milliseconds. By default, now. */
+  time?: number;
+  /** Makes a retry safe: an event with a key that the session has seen is not appended again. */
+  idempotencyKey?: string;
+};
+
+export type Listener = (event: SessionEvent) => void;
+
+/** What nobody flushes is flushed after this long, so that followers see it and little is at risk. */
+const LINGER_MS = 250;
+
+/** All that an imported log takes from anyone but its importer. */
+const NOTES = /^(title\.set$|checkpoint\.created$|x\.)/;
+
+export function importedError(id: string): TurnlogError {
+  const advice = `It takes only titles, checkpoints and x.* events. To go on with it, run \`turnlog fork ${id}\`.`;
+  return new TurnlogError("session_imported", `Session ${id} was imported. ${advice}`);
+}
+
+/** Owns a session's lock, writer and state, and keeps the three in step. It knows no rules of conversation. */
+export class Recorder {
+  readonly paths: SessionPaths;
+  readonly state: SessionState;
+  readonly isImported: boolean;
+  readonly #lock: FileLock;
+  readonly #writer: LogWriter;
+  readonly #warn: (message: string) => void;
+  readonly #deltas = new DeltaPacker();
+  readonly #listeners = new Set<Listener>();
+  #linger: NodeJS.Timeout | undefined;
+
+  constructor(
+    lock: FileLock,
+    writer: LogWriter,
+    state: SessionState,
+    warn: (message: string) => void,
+    isImported = false,
+  ) {
+    this.isImported = isImported;
+    this.paths = writer.paths;
+    this.state = state;
+    this.#lock = lock;
+    this.#writer = writer;
+    this.#warn = warn;
+  }
+
+  get head(): { seq: number; logId: string } {
+    return this.#writer.head;
+  }
+
+  get isClosed(): boolean {
+    return this.#writer.isClosed;
+  }
+
+  /** The event's seq, or that of the earlier event with its idempotency key. */
+  append({ type, data, time, idempotencyKey }: EventInput): number {
+    if (type === "session.started") throw new TurnlogError("invalid_event", "A session starts only once.");
+    // The writer takes this type for lines that it copies unread, and would check nothing.
+    if ((type as string) === "unknown") assertFact({ type, data });
+    if (this.isImported && !NOTES.test(type)) throw importedError(this.paths.id);
+    const earlier = idempotencyKey === undefined ? undefined : this.state.appended.get(idempotencyKey);
+    if (earlier !== undefined) return earlier;
+
+    this.endRun();
+    const event = { type, data, time, idempotencyKey } as NewEvent;
+    event.key = keyFor(event, this.paths.id);
+    return this.#write(event);
+  }
+
+  delta(delta: Delta): void {
+    this.assertOpen();
+    if (this.isImported) throw importedError(this.paths.id);
+    assertDelta(delta);
+    if (!this.#deltas.fits(delta)) this.endRun();
+    this.#deltas.add(delta);
+    this.#flushSoon();
+  }
+
+  /** Turns the deltas that are waiting into an event. */
+  endRun(): void {
+    const chunk = this.#deltas.take();
+    if (chunk) this.#write(chunk);
+  }
+
+  /** The last seq that is now durable. */
+  async flush(): Promise<number> {
+    this.endRun();
+    clearTimeout(this.#linger);
+    this.#linger = undefined;
+    try {
+      await this.#writer.flush();
+      return this.#writer.durableSeq;
+    } finally {
+      // A failed sync closes the writer, and the way on is to resume.
+      if (this.#writer.isClosed) this.#lock.release();
+    }
+  }
+
+  /** The log, with all that was appended so far. */
+  async read(): Promise<LogReader> {
+    await this.flush();
+    return new LogReader(this.paths);
+  }
+
+  subscribe(listener: Listener): () => void {
+    this.#listeners.add(listener);
+    return () => this.#listeners.delete(listener);
+  }
+
+  assertOpen(): void {
+    if (this.isClosed)
+      throw new TurnlogError("session_closed", `Session ${this.paths.id} is closed. Resume it to go on.`);
+  }
+
+  /** If the last flush fails, the recorder stays open and keeps its events, so that closing can be tried again. */
+  async close(): Promise<void> {
+    while (!this.isClosed && (await this.flush()) < this.head.seq);
+    if (this.isClosed) return;
+    saveSnapshot(this.paths, sessionState, { cursor: this.#writer.head, state: this.state, damage: [] });
+    await this.abandon();
+  }
+
+  /** Lets go of the log without a flush. */
+  async abandon(): Promise<void> {
+    clearTimeout(this.#linger);
+    await this.#writer.close();
+    this.#lock.release();
+  }
+
+  #write(input: NewEvent): number {
+    const event = this.#writer.append(input);
+    sessionState.apply(this.state, event);
+    this.#flushSoon();
+
+    for (const listener of this.#listeners) {
+      try {
+        listener(event);
+      } catch (error) {
+        this.#warn(`A listener of session ${this.paths.id} threw: ${messageOf(error)}`);
+      }
+    }
+    return event.seq;
+  }
+
+  /** A failure here loses nothing, and the caller's next flush meets it again. */
+  #flushSoon(): void {
+    this.#linger ??= setTimeout(() => this.flush().catch((error) => this.#warn(messageOf(error))), LINGER_MS);
+  }
+}

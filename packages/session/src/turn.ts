@@ -1,0 +1,115 @@
+import type { CompactionPolicy } from "@turnlog/compaction";
+import {
+  type Content,
+  type DataOf,
+  hasCode,
+  messageOf,
+  newId,
+  type ToolOutcome,
+  TurnlogError,
+} from "@turnlog/events";
+import type { Message } from "@turnlog/messages";
+import { NO_RESULT } from "./closing.ts";
+import type { ContextKeeper } from "./context-keeper.ts";
+import type { Recorder } from "./recorder.ts";
+
+export interface ToolResult {
+  content: Content;
+  outcome?: ToolOutcome;
+  exitCode?: number;
+}
+
+/** What the work of a turn is given. Its methods make the log durable before they let anything happen. */
+export class Turn {
+  /** From 1. */
+  readonly number: number;
+  /** Aborts when the turn is cancelled. Hand it to the model's stream. */
+  readonly signal: AbortSignal;
+  readonly #recorder: Recorder;
+  readonly #context: ContextKeeper;
+  readonly #policy: CompactionPolicy;
+  #pause: { reason?: string } | undefined;
+
+  constructor(recorder: Recorder, context: ContextKeeper, policy: CompactionPolicy, signal: AbortSignal) {
+    this.number = recorder.state.turns.turn;
+    this.signal = signal;
+    this.#recorder = recorder;
+    this.#context = context;
+    this.#policy = policy;
+  }
+
+  /** Call it before each model request, and send the messages that it gives. At the step limit, it ends the turn. */
+  async step(): Promise<{ requestId: string; messages: Message[] }> {
+    this.#assertGoing();
+    const { steps, configuration } = this.#recorder.state;
+    if (steps >= (configuration.stepLimit ?? Number.POSITIVE_INFINITY)) {
+      throw new TurnlogError("step_limit", `Turn ${this.number} reached its limit of ${steps} steps.`);
+    }
+
+    await this.#context.makeRoom(this.#policy, this.signal);
+    this.#assertGoing();
+    const requestId = newId();
+    this.#recorder.append({ type: "step.started", data: { requestId, model: configuration.model } });
+    const messages = await this.#context.messages();
+    this.#assertGoing();
+    return { requestId, messages };
+  }
+
+  /** Logs a call, runs it once that is durable, and logs its result. What `run` throws is an `error` result. */
+  async tool(
+    call: Pick<DataOf<"tool.call">, "callId" | "name" | "args">,
+    run: (signal: AbortSignal) => Content | ToolResult | Promise<Content | ToolResult>,
+  ): Promise<ToolResult> {
+    this.#assertGoing();
+    const { callId, name, args } = call;
+    const answer = (result: ToolResult): ToolResult => {
+      const { content, outcome = "ok", exitCode } = result;
+      this.#recorder.append({ type: "tool.result", data: { callId, content, outcome, exitCode } });
+      return { content, outcome, exitCode };
+    };
+
+    this.#recorder.append({ type: "tool.call", data: { callId, name, args } });
+    try {
+      await this.#recorder.flush();
+      this.signal.throwIfAborted();
+    } catch (error) {
+      if (!hasCode(error, "sync_failed")) answer({ outcome: "not_started", content: NO_RESULT.not_started });
+      throw error;
+    }
+
+    try {
+      const output = (await run(this.signal)) ?? "";
+      return answer(typeof output === "string" || Array.isArray(output) ? { content: output } : output);
+    } catch (error) {
+      if (this.signal.aborted) return answer({ outcome: "cancelled", content: NO_RESULT.cancelled });
+      return answer({ outcome: "error", content: messageOf(error) });
+    }
+  }
+
+  /** Call it when the provider says that the request is too long. True means that there is room to try again. */
+  recoverFromOverflow(): Promise<boolean> {
+    this.#assertGoing();
+    return this.#context.tryCompact("overflow", this.#policy, this.signal);
+  }
+
+  /** Leaves the turn open when its work returns, for `session.continue` in this process or another. */
+  pause(reason?: string): void {
+    this.#assertGoing();
+    this.#pause = { reason };
+  }
+
+  /** Set once `pause` was called. */
+  get paused(): { reason?: string } | undefined {
+    return this.#pause;
+  }
+
+  #assertGoing(): void {
+    this.signal.throwIfAborted();
+    const { turns } = this.#recorder.state;
+    if (turns.turn === this.number && turns.phase !== "ended") return;
+    throw new TurnlogError(
+      "invalid_transition",
+      `Turn ${this.number} of session ${this.#recorder.paths.id} is over.`,
+    );
+  }
+}
