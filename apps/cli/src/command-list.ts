@@ -22,6 +22,13 @@ export const COMMANDS = [
   entry("sql", "Run a read-only SQL query across sessions", () => import("./commands/sql.ts")),
   entry("audit", "List tool calls with their arguments and outcomes", () => import("./commands/audit.ts")),
   entry("export", "Write a session as a file", () => import("./commands/export.ts")),
+  entry("record", "Append events from stdin to a session", () => import("./commands/record.ts")),
+  entry("title", "Show or set a session's title", () => import("./commands/title.ts")),
+  entry("checkpoint", "Name a session's present end", () => import("./commands/checkpoint.ts")),
+  entry("fork", "Start a session from another's context", () => import("./commands/fork.ts")),
+  entry("rewind", "Return a session's context to an earlier point", () => import("./commands/rewind.ts")),
+  entry("compact", "Make room in a session's context", () => import("./commands/compact.ts")),
+  entry("reference", "Print the snapshot that a mention would log", () => import("./commands/reference.ts")),
   entry("verify", "Check logs against their hash chains", () => import("./commands/verify.ts")),
   entry("rebuild", "Compute the index and caches again from the logs", () => import("./commands/rebuild.ts")),
 ];

@@ -1,8 +1,10 @@
-import type { Store } from "@turnlog/store";
-import type { Command } from "commander";
+import type { Message, Store } from "@turnlog/store";
+import { type Command, InvalidArgumentError, Option } from "commander";
 import { examples, SESSION_HELP, wholeNumber } from "../options.ts";
-import { printJsonArray } from "../terminal/json.ts";
-import { note, printLines } from "../terminal/output.ts";
+import { plural } from "../terminal/figures.ts";
+import { printJson, printJsonArray, printJsonLines } from "../terminal/json.ts";
+import { colors, note, print, printLines } from "../terminal/output.ts";
+import { paced, streamedText } from "../terminal/playback.ts";
 import { sessionHeading } from "../terminal/session-heading.ts";
 import { TranscriptView } from "../terminal/transcript.ts";
 import { withStore } from "../with-store.ts";
@@ -11,21 +13,37 @@ interface Options {
   turn?: number;
   at?: number;
   context?: boolean;
+  removed?: boolean;
+  /** True for the flag with no number. */
+  speed?: number | true;
+  follow?: boolean;
   full?: boolean;
   json?: boolean;
 }
 
 export function define(command: Command): void {
+  const option = (flags: string, help: string, ...conflicts: string[]) =>
+    new Option(flags, help).conflicts(conflicts);
   command
     .argument("<session>", SESSION_HELP)
     .option("--turn <number>", "only this turn, counted from 1", wholeNumber)
     .option("--at <seq>", "stop after this seq", wholeNumber)
     .option("--context", "show what the model saw at that point, not what happened")
+    .addOption(option("--removed", "show what the last compaction or rewind by then took out", "context"))
+    .addOption(
+      option(
+        "--speed [factor]",
+        "play at the recorded pace, or so many times as fast",
+        "context",
+        "removed",
+      ).argParser(factor),
+    )
+    .addOption(option("--follow", "wait for new events, from --turn on", "context", "removed", "at"))
     .option("--full", "don't shorten tool output, reasoning and injected text")
-    .option("--json", "print a JSON array of entries, or of messages")
+    .option("--json", "print a JSON array of entries or messages; with --follow, an entry a line")
     .addHelpText(
       "after",
-      examples("replay last", "replay last --turn 2 --full", "replay last --at 40 --context"),
+      examples("replay last --turn 2 --full", "replay last --at 40 --context", "replay last --speed 4"),
     )
     .action((session: string, options: Options) =>
       withStore(command, (store) => replay(store, session, options)),
@@ -33,31 +51,74 @@ export function define(command: Command): void {
 }
 
 export async function replay(store: Store, session: string, options: Options): Promise<void> {
-  const { turn, at } = options;
   const id = await store.resolve(session);
   const view = new TranscriptView(options);
-
-  if (options.context) {
-    const messages = await store.context(id, { turn, at });
-    if (options.json) return printJsonArray(messages);
-    await printLines([
-      ...(await sessionHeading(store, id)),
-      ...messages.flatMap((message) => view.message(message)),
-    ]);
-  } else {
-    const entries = store.transcript(id, { turn, at });
-    if (options.json) return printJsonArray(entries);
-
-    // The heading waits for the first entry, so that a turn that does not exist gives an error and no more.
-    const heading = await sessionHeading(store, id);
-    async function* lines() {
-      for await (const entry of entries) {
-        const block = heading.splice(0).concat(view.entry(entry));
-        if (block.length > 0) yield block.join("\n");
-      }
-      yield* heading;
-    }
-    await printLines(lines());
-  }
+  const show = options.context ? showContext : options.removed ? showRemoved : showTranscript;
+  await show(store, id, view, options);
   if (view.hasShortened) note("\nSome long texts were shortened. --full shows them whole.");
+}
+
+async function showContext(
+  store: Store,
+  id: string,
+  view: TranscriptView,
+  { turn, at, json }: Options,
+): Promise<void> {
+  const messages = await store.context(id, { turn, at });
+  if (json) return printJsonArray(messages);
+  await printLines([
+    ...(await sessionHeading(store, id)),
+    ...messages.flatMap((message) => view.message(message)),
+  ]);
+}
+
+async function showRemoved(
+  store: Store,
+  id: string,
+  view: TranscriptView,
+  { turn, at, json }: Options,
+): Promise<void> {
+  const change = await store.contextChange(id, { turn, at });
+  if (json) return printJson(change);
+
+  const section = (title: string, messages: Message[]): string[] => [
+    "",
+    colors.bold(`── ${title}: ${plural(messages.length, "message")} ──`),
+    ...messages.flatMap((message) => view.message(message)),
+  ];
+  await printLines([
+    ...(await sessionHeading(store, id)),
+    ...section(`Taken out at seq ${change.seq}`, change.removed),
+    ...section("Put in", change.added),
+    "",
+    `${plural(change.kept, "message")} stayed.`,
+  ]);
+}
+
+async function showTranscript(
+  store: Store,
+  id: string,
+  view: TranscriptView,
+  options: Options,
+): Promise<void> {
+  const { turn, at, speed, follow, json } = options;
+  const isLive = follow || speed !== undefined;
+  const recorded = store.transcript(id, { turn, at, follow, deltas: isLive });
+  const entries = speed === undefined ? recorded : paced(recorded, Number(speed));
+  if (json) return follow ? printJsonLines(entries) : printJsonArray(entries);
+
+  // The heading waits for the first entry, so that a turn that does not exist gives an error and no more.
+  const heading = (await sessionHeading(store, id)).map((line) => `${line}\n`);
+  async function* pieces(): AsyncGenerator<string> {
+    for await (const piece of streamedText(entries, view)) yield heading.splice(0).join("") + piece;
+    yield* heading;
+  }
+  if (isLive) for await (const piece of pieces()) await print([piece]);
+  else await print(pieces());
+}
+
+function factor(text: string): number {
+  const speed = Number(text.replace(/x$/i, ""));
+  if (!(speed > 0)) throw new InvalidArgumentError("Give a number above 0, such as 1 or 4.");
+  return speed;
 }

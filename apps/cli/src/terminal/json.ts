@@ -20,3 +20,8 @@ export function printJsonArray<Row>(
   }
   return print(pieces());
 }
+
+/** A value a line, each written at once, for a stream that has no end. */
+export async function printJsonLines(rows: AsyncIterable<unknown>): Promise<void> {
+  for await (const row of rows) await print([`${escapeControls(JSON.stringify(row))}\n`]);
+}

@@ -66,6 +66,13 @@ export class TranscriptView {
     }
   }
 
+  streamHeading({ of, seq }: Extract<TranscriptEntry, { kind: "delta" }>): string {
+    const place = [`seq ${seq}`];
+    return of === "text"
+      ? heading("Assistant", colors.green, place)
+      : heading("Reasoning", colors.dim, place);
+  }
+
   message(message: Message): string[] {
     const place = [`seq ${message.seq}`];
 

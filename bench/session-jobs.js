@@ -1,0 +1,68 @@
+// Each job runs in a process of its own, and prints what it measured. Usage: node session-jobs.js JOB OPTIONS
+import fs from "node:fs";
+import { join } from "node:path";
+import { openStore } from "turnlog";
+
+const jobs = {
+  /** With `compactEvery`, each turn also gets a checkpoint. */
+  async write({ dir, turns, compactEvery }) {
+    const { generateTurns, recordTurn } = await import("./workload.js");
+    const data = generateTurns(turns);
+    const store = await openStore({ dir });
+    const start = performance.now();
+
+    const session = await store.create();
+    for (const [n, turn] of data.entries()) {
+      await recordTurn(session, turn);
+      if (compactEvery) await session.checkpoint(`turn ${n + 1}`);
+      if ((n + 1) % compactEvery === 0) await session.compact();
+    }
+    await session.flush();
+    const ms = performance.now() - start;
+    await store.close();
+    return { ms, id: session.id };
+  },
+
+  /** The floor for `write`: the same bytes, already serialised, with the same syncs. */
+  async writeBare({ dir, id }) {
+    const log = fs.readFileSync(join(dir, "sessions", id, "events.jsonl"), "utf8");
+    const batches = log.split(/(?<="type":"(?:step\.started|tool\.call)".*\n)/);
+    const file = await fs.promises.open(join(dir, "bare.jsonl"), "w");
+    const start = performance.now();
+    for (const batch of batches) {
+      fs.writeSync(file.fd, batch);
+      await file.datasync();
+    }
+    const ms = performance.now() - start;
+    await file.close();
+    return { ms };
+  },
+
+  async open({ dir, id }) {
+    const start = performance.now();
+    const messages = await (await openStore({ dir })).context(id);
+    return { ms: performance.now() - start, messages: messages.length };
+  },
+
+  /** The floor for `open`. */
+  async openBare({ dir, id }) {
+    const start = performance.now();
+    const lines = fs
+      .readFileSync(join(dir, "sessions", id, "events.jsonl"), "utf8")
+      .trimEnd()
+      .split("\n");
+    const events = lines.map((line) => JSON.parse(line));
+    return { ms: performance.now() - start, events: events.length };
+  },
+
+  async resume({ dir, id }) {
+    const start = performance.now();
+    const session = await (await openStore({ dir })).resume(id);
+    const messages = await session.context();
+    const ms = performance.now() - start;
+    await session.close();
+    return { ms, messages: messages.length };
+  },
+};
+
+console.log(JSON.stringify(await jobs[process.argv[2]](JSON.parse(process.argv[3]))));
