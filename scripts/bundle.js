@@ -3,13 +3,23 @@ import { basename, join } from "node:path";
 import { build } from "esbuild";
 import { dist, root, writeAtomically } from "./dist.js";
 
+/** Every command needs these. As hundreds of files they take longer to load than most commands take to run. */
+const INLINED = ["commander", "kysely", "zod"];
+
+/** commander is CommonJS, and asks for Node's own modules by `require`. */
+const BANNER =
+  'import { createRequire as __createRequire } from "node:module"; const require = __createRequire(import.meta.url);';
+
 /** Bundles the workspace into `dist`. Chunks are named by their content, so earlier builds keep running. */
 export async function bundle(entries) {
   const manifest = JSON.parse(fs.readFileSync(join(root, "package.json"), "utf8"));
   const { outputFiles } = await build({
     absWorkingDir: root,
     entryPoints: entries.map(({ name, source }) => ({ in: source, out: name })),
-    external: Object.keys({ ...manifest.dependencies, ...manifest.peerDependencies }),
+    external: Object.keys({ ...manifest.dependencies, ...manifest.peerDependencies }).filter(
+      (name) => !INLINED.includes(name),
+    ),
+    banner: { js: BANNER },
     bundle: true,
     splitting: true,
     format: "esm",
@@ -19,6 +29,11 @@ export async function bundle(entries) {
     write: false,
     logLevel: "warning",
   }).catch(exitOnBuildError);
+
+  const licences = INLINED.map(
+    (name) => `${name}\n\n${fs.readFileSync(join(root, "node_modules", name, "LICENSE"), "utf8")}`,
+  );
+  writeAtomically(join(dist, "THIRD-PARTY-LICENSES.txt"), licences.join("\n\n"));
 
   // Entries go last: each then finds all its chunks in place.
   const isEntry = ({ path }) => entries.some(({ name }) => basename(path) === `${name}.js`);
