@@ -1,6 +1,13 @@
 import { isConversation, type NewEvent, type SessionEvent } from "@turnlog/events";
 import type { LogReader } from "@turnlog/log";
-import { advanceTurn, beforeTurn, type ContextPlan, planContext, readConfiguration } from "@turnlog/messages";
+import {
+  advanceTurn,
+  beforeTurn,
+  type ContextPlan,
+  planContext,
+  readConfiguration,
+  type SeqRange,
+} from "@turnlog/messages";
 import { type OutlineTurn, readOutline } from "@turnlog/outline";
 
 /** What a fork starts with: the parent's context at `cut`, and no more, with every key kept. */
@@ -36,10 +43,10 @@ export function* forkEvents(log: LogReader, cut: number): Generator<NewEvent> {
 }
 
 function* contextEvents(log: LogReader, plan: ContextPlan, outline: OutlineTurn[]): Generator<SessionEvent> {
-  const copiedTurns = new Set<number>();
+  const copied = new Set<number>();
 
   for (const part of plan.parts) {
-    for (const event of "role" in part ? literal(log, part) : range(log, part, outline, copiedTurns)) {
+    for (const event of "role" in part ? literal(log, part) : range(log, part, outline, copied)) {
       const content = plan.shortened.get(event.seq);
       const isShortened = event.type === "tool.result" && content !== undefined;
       yield isShortened ? { ...event, data: { ...event.data, content } } : event;
@@ -47,24 +54,45 @@ function* contextEvents(log: LogReader, plan: ContextPlan, outline: OutlineTurn[
   }
 }
 
-/** A range that begins inside a turn brings that turn's marker along, or the fork would count a new turn. */
+/**
+ * A turn or a step is known by the key of its first events. So a range that begins inside one brings those
+ * along, and leaves out the late usage of a step that it does not hold, or the fork would count a new one.
+ */
 function* range(
   log: LogReader,
-  { from, to }: { from: number; to: number },
+  { from, to }: SeqRange,
   outline: OutlineTurn[],
-  copiedTurns: Set<number>,
+  copied: Set<number>,
 ): Generator<SessionEvent> {
   const entered = outline.find(({ seq, lastSeq }) => seq < from && from <= lastSeq);
-  const markers = entered && !copiedTurns.has(entered.seq) ? [...log.events(entered.seq, entered.seq)] : [];
+  const openings = entered ? openingsIn(log.events(entered.seq, from - 1)) : [];
+  let holdsStep = !entered;
 
-  for (const events of [markers.filter(({ type }) => type === "turn.started"), log.events(from, to)]) {
+  for (const events of [openings.filter(({ seq }) => !copied.has(seq)), log.events(from, to)]) {
     for (const event of events) {
-      if (event.type === "turn.started") copiedTurns.add(event.seq);
+      holdsStep ||= ["step.started", "assistant.message", "tool.call"].includes(event.type);
+      if (event.type === "usage.reported" && !holdsStep) continue;
       if (event.type === "assistant.chunk" || event.type === "turn.paused") continue;
-      if (isConversation(event) || event.type === "reference.added" || event.type === "subagent.linked")
-        yield event;
+      if (!isConversation(event) && event.type !== "reference.added" && event.type !== "subagent.linked")
+        continue;
+      copied.add(event.seq);
+      yield event;
     }
   }
+}
+
+/** Of the start of a turn: its marker, and what there is of a step that has no reply yet. */
+function openingsIn(events: Iterable<SessionEvent>): SessionEvent[] {
+  const markers: SessionEvent[] = [];
+  let step: SessionEvent[] = [];
+
+  for (const event of events) {
+    if (event.type === "turn.started") markers.push(event);
+    else if (event.type === "step.started") step = [event];
+    else if (event.type === "assistant.message") step = [];
+    else if (event.type === "usage.reported" && step.length > 0) step.push(event);
+  }
+  return [...markers, ...step];
 }
 
 /** The `context.set` that spelled a message out, with that message alone. */

@@ -15,7 +15,11 @@ export interface Split {
 export function splitContext(messages: Message[], policy: CompactionPolicy, room: number): Split | undefined {
   const cuts = safeCuts(messages);
   const recent = startOfRecentTurns(messages, policy.keepTurns ?? DEFAULT_KEEP_TURNS);
-  let at = recent === messages.length ? recent : (cuts.findLast((cut) => cut <= recent) ?? 0);
+  // A result that is still to come needs its call.
+  const isAwaiting = messages
+    .slice(cuts.at(-1))
+    .some((one) => one.role === "tool" && one.outcome === "unanswered");
+  let at = recent === messages.length && !isAwaiting ? recent : (cuts.findLast((cut) => cut <= recent) ?? 0);
 
   let size = estimateMessages(messages.slice(at));
   for (const next of cuts) {

@@ -1,10 +1,11 @@
 export type { CompactionResult, CompactOptions } from "./context-keeper.ts";
 export type { Delta } from "./delta-packer.ts";
 export { createSession, forkSession, type ResumeOptions, resumeSession } from "./open.ts";
+export type { CreateOptions, RunOptions } from "./options.ts";
 export { recordLines } from "./record-lines.ts";
 export type { EventInput } from "./recorder.ts";
 export type { TurnResult } from "./run-turn.ts";
-export type { CreateOptions, Host, RunOptions, Session } from "./session.ts";
+export type { Host, Session } from "./session.ts";
 export type { PendingCall } from "./state.ts";
 export type { Titler } from "./titling.ts";
 export type { ToolResult, Turn } from "./turn.ts";

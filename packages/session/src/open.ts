@@ -10,10 +10,12 @@ import {
   resumeLog,
   type SessionPaths,
 } from "@turnlog/log";
+import { readContext } from "@turnlog/messages";
 import { runProjection } from "@turnlog/projection";
 import { repairAfterCrash } from "./closing.ts";
+import type { CreateOptions } from "./options.ts";
 import { importedError, Recorder } from "./recorder.ts";
-import { type CreateOptions, type Host, Session } from "./session.ts";
+import { type Host, Session } from "./session.ts";
 import { type SessionState, sessionState } from "./state.ts";
 
 const RECORDED = "turnlog";
@@ -71,6 +73,7 @@ export function resumeSession(
     const isImported = source !== RECORDED;
     if (isImported && !options.notesOnImported) throw importedError(paths.id);
     let state = readState(before);
+    if (before.tailLength > 0 && !isImported) readContext(before);
 
     const writer = await resumeLog(paths, isImported ? "drop" : "keep");
     undo.push(writer);

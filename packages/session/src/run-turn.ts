@@ -20,6 +20,7 @@ export async function runTurn<Value>(
 ): Promise<TurnResult<Value>> {
   const result: TurnResult<Value> = { turn: turn.number, outcome: "completed" };
   try {
+    turn.signal.throwIfAborted();
     result.value = await work(turn);
     if (turn.paused) result.outcome = "paused";
   } catch (error) {
@@ -32,11 +33,14 @@ export async function runTurn<Value>(
     }
   }
 
-  if (turn.signal.aborted) result.outcome = "cancelled";
-  if (result.outcome === "paused") {
+  if (result.outcome === "paused" && !turn.signal.aborted) {
     recorder.append({ type: "turn.paused", data: { ...turn.paused } });
     await recorder.flush();
-  } else {
+  }
+
+  // A cancellation may also have come during that flush.
+  if (turn.signal.aborted) result.outcome = "cancelled";
+  if (result.outcome !== "paused") {
     await endTurn(recorder, result.outcome, turn.signal.aborted ? messageOf(turn.signal.reason) : undefined);
   }
   return result;

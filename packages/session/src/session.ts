@@ -1,45 +1,19 @@
 import { isDeepStrictEqual } from "node:util";
 import { type CutTarget, findCut, needsFlush } from "@turnlog/checkpoints";
 import type { Budget, CompactionPolicy } from "@turnlog/compaction";
-import {
-  assertFact,
-  type Content,
-  type Origin,
-  type Parent,
-  type Tokens,
-  TurnlogError,
-  textOf,
-} from "@turnlog/events";
+import { assertFact, type Content, type Parent, type Tokens, TurnlogError, textOf } from "@turnlog/events";
 import type { Configuration, Message } from "@turnlog/messages";
 import { mentionsIn, type Snapshot } from "@turnlog/references";
 import { isUnfinished } from "./closing.ts";
 import { type CompactionResult, type CompactOptions, ContextKeeper } from "./context-keeper.ts";
 import type { Delta } from "./delta-packer.ts";
+import type { CreateOptions, RunOptions } from "./options.ts";
 import type { EventInput, Listener, Recorder } from "./recorder.ts";
 import { endTurn, runTurn, type TurnResult, type Work } from "./run-turn.ts";
+import { Scheduler, type Status } from "./scheduler.ts";
 import type { PendingCall } from "./state.ts";
-import { suggestTitle, type Titler } from "./titling.ts";
+import { suggestTitle } from "./titling.ts";
 import { Turn } from "./turn.ts";
-
-export interface CreateOptions {
-  /** The project's folder. */
-  cwd?: string;
-  /** The name of the agent that runs the session. */
-  agent?: string;
-  metadata?: Record<string, unknown>;
-  parent?: Parent;
-  /** When the session began, in epoch milliseconds. By default, now. */
-  time?: number;
-}
-
-export interface RunOptions {
-  /** Cancels the turn, or withdraws the prompt if that is still queued. */
-  signal?: AbortSignal;
-  origin?: Origin;
-  compaction?: CompactionPolicy;
-  /** Asked for a title on the session's first prompt. */
-  titler?: Titler;
-}
 
 /** What a session needs from its store. */
 export interface Host {
@@ -63,10 +37,7 @@ export class Session implements AsyncDisposable {
   readonly #cwd: string | undefined;
   readonly #context: ContextKeeper;
   readonly #closing = new AbortController();
-  #cancellation = new AbortController();
-  #isWorking = false;
-  #workEnded: Promise<unknown> = Promise.resolve();
-  #lastCommand: Promise<unknown> = Promise.resolve();
+  readonly #scheduler: Scheduler;
 
   constructor(recorder: Recorder, host: Host, cwd: string | undefined) {
     this.id = recorder.paths.id;
@@ -74,17 +45,17 @@ export class Session implements AsyncDisposable {
     this.#host = host;
     this.#cwd = cwd;
     this.#context = new ContextKeeper(recorder, host.warn);
+    this.#scheduler = new Scheduler(recorder);
   }
 
-  /** `running` while a turn is open, paused or not; `cancelled` from `cancel` until that turn has ended. */
-  get status(): "idle" | "running" | "cancelled" {
-    if (this.#isWorking && this.#cancellation.signal.aborted) return "cancelled";
-    return this.#isWorking || isUnfinished(this.#recorder.state) ? "running" : "idle";
+  /** `running` while a turn is queued, open or paused; `cancelled` from `cancel` until that turn has ended. */
+  get status(): Status {
+    return this.#scheduler.status;
   }
 
   /** Aborts when the current turn, or else the next, is cancelled. */
   get signal(): AbortSignal {
-    return this.#cancellation.signal;
+    return this.#scheduler.signal;
   }
 
   /** The seq of the last event. */
@@ -162,12 +133,14 @@ export class Session implements AsyncDisposable {
 
   /** Runs one turn, after those that are queued. A prompt may mention other sessions as `@session:ID`. */
   run<Value>(prompt: Content, work: Work<Value>, options: RunOptions = {}): Promise<TurnResult<Value>> {
-    return this.#command(async () => {
+    return this.#scheduler.turn(options.signal, async () => {
       const message: EventInput = { type: "user.message", data: { content: prompt, origin: options.origin } };
       assertFact(message);
       const snapshots = await this.#snapshots(textOf(prompt));
       options.signal?.throwIfAborted();
-      this.#assertIdle("start a turn");
+      if (isUnfinished(this.#recorder.state)) {
+        throw this.#wrongTransition("cannot start a turn while one is open: continue or cancel that first");
+      }
 
       const { turns, hasTitle } = this.#recorder.state;
       if (options.titler && turns.turn === 0 && !hasTitle) {
@@ -187,9 +160,8 @@ export class Session implements AsyncDisposable {
     work: Work<Value>,
     options: Pick<RunOptions, "signal" | "compaction"> = {},
   ): Promise<TurnResult<Value>> {
-    return this.#command(async () => {
-      options.signal?.throwIfAborted();
-      if (this.status === "idle") throw this.#wrongTransition("has no open turn to continue");
+    return this.#scheduler.turn(options.signal, async () => {
+      if (!isUnfinished(this.#recorder.state)) throw this.#wrongTransition("has no open turn to continue");
       return this.#work(work, options);
     });
   }
@@ -198,13 +170,7 @@ export class Session implements AsyncDisposable {
   async cancel(reason = "Cancelled"): Promise<void> {
     this.#recorder.assertOpen();
     if (this.status === "idle") throw this.#wrongTransition("is idle, so there is nothing to cancel");
-    this.#cancellation.abort(new DOMException(reason, "AbortError"));
-    if (this.#isWorking) {
-      await this.#workEnded;
-    } else {
-      this.#cancellation = new AbortController();
-      await endTurn(this.#recorder, "cancelled", reason);
-    }
+    await this.#scheduler.cancel(reason);
   }
 
   /** Names the present position, for `rewind` and `fork`. */
@@ -214,20 +180,20 @@ export class Session implements AsyncDisposable {
 
   /** Returns the context to an earlier point. What came after stays in the log, marked. A paused turn is cancelled. */
   rewind(target: CutTarget): Promise<{ seq: number; base: number }> {
-    return this.#command(async () => {
+    return this.#scheduler.command(async () => {
       if ((target.checkpoint ?? target.turn ?? target.at) === undefined) {
         throw new TurnlogError("invalid_argument", "Say where to rewind to: a checkpoint, a turn or a seq.");
       }
       using log = await this.#recorder.read();
       const base = findCut(log, target);
-      if (this.status !== "idle") await this.cancel("Rewound");
+      if (isUnfinished(this.#recorder.state)) await endTurn(this.#recorder, "cancelled", "Rewound");
       return { ...(await this.record({ type: "context.set", data: { reason: "rewind", base } })), base };
     });
   }
 
   /** Replaces all but the recent turns with a summary. Null if there is nothing to compact. */
   compact(options: CompactOptions = {}): Promise<CompactionResult | null> {
-    return this.#command(() => this.#context.compact("manual", options, this.signal));
+    return this.#scheduler.command(() => this.#context.compact("manual", options, this.signal));
   }
 
   /** Logs a frozen snapshot of another session, which the model sees from here on. */
@@ -252,7 +218,7 @@ export class Session implements AsyncDisposable {
 
   /** Flushes and lets go of the lock, after what is queued. A turn that is still open is paused. */
   close(): Promise<void> {
-    return this.#enqueue(async () => {
+    return this.#scheduler.enqueue(async () => {
       this.#closing.abort();
       if (!this.#recorder.isClosed) {
         this.#recorder.endRun();
@@ -269,20 +235,8 @@ export class Session implements AsyncDisposable {
     return this.close();
   }
 
-  #work<Value>(work: Work<Value>, { signal, compaction = {} }: RunOptions): Promise<TurnResult<Value>> {
-    const cancellation = this.#cancellation;
-    const cancel = (): void => cancellation.abort(signal?.reason);
-    signal?.addEventListener("abort", cancel);
-    this.#isWorking = true;
-
-    const turn = new Turn(this.#recorder, this.#context, compaction, cancellation.signal);
-    const running = runTurn(this.#recorder, turn, work).finally(() => {
-      signal?.removeEventListener("abort", cancel);
-      this.#isWorking = false;
-      this.#cancellation = new AbortController();
-    });
-    this.#workEnded = running.catch(() => undefined);
-    return running;
+  #work<Value>(work: Work<Value>, { compaction = {} }: RunOptions): Promise<TurnResult<Value>> {
+    return runTurn(this.#recorder, new Turn(this.#recorder, this.#context, compaction, this.signal), work);
   }
 
   #snapshots(prompt: string): Promise<Snapshot[]> {
@@ -294,24 +248,6 @@ export class Session implements AsyncDisposable {
       );
     }
     return Promise.all(mentions.map((session) => this.#host.snapshot(session)));
-  }
-
-  #command<Result>(task: () => Promise<Result>): Promise<Result> {
-    return this.#enqueue(() => {
-      this.#recorder.assertOpen();
-      return task();
-    });
-  }
-
-  #enqueue<Result>(task: () => Promise<Result>): Promise<Result> {
-    const running = this.#lastCommand.then(task);
-    this.#lastCommand = running.catch(() => undefined);
-    return running;
-  }
-
-  #assertIdle(action: string): void {
-    if (this.status !== "idle")
-      throw this.#wrongTransition(`cannot ${action} while one is open: continue or cancel that first`);
   }
 
   #wrongTransition(problem: string): TurnlogError {

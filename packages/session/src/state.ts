@@ -49,7 +49,7 @@ const REVISABLE_REPORTS = 500;
 
 export const sessionState = defineProjection({
   name: "turnlog/session",
-  version: 1,
+  version: 2,
   init: (): SessionState => ({
     turns: beforeTurn(),
     calls: noCalls(),
@@ -122,6 +122,10 @@ function trackRest(state: SessionState, event: SessionEvent): void {
     case "session.configured":
       Object.assign(state.configuration, JSON.parse(JSON.stringify(event.data)));
       if (event.data.system !== undefined) state.systemSeq = event.seq;
+      break;
+    case "log.damaged":
+      // A lost line may have been a `tool.call`. A torn one was never acknowledged, so its tool never ran.
+      if (event.data.reason !== "torn tail") for (const call of state.pending.values()) call.started = true;
       break;
     case "title.set":
       state.hasTitle = true;

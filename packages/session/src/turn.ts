@@ -64,7 +64,11 @@ export class Turn {
     const { callId, name, args } = call;
     const answer = (result: ToolResult): ToolResult => {
       const { content, outcome = "ok", exitCode } = result;
-      this.#recorder.append({ type: "tool.result", data: { callId, content, outcome, exitCode } });
+      const { turns, pending } = this.#recorder.state;
+      // A tool that outlived its turn must not answer a later turn's call of the same id.
+      if (turns.turn === this.number || !pending.has(callId)) {
+        this.#recorder.append({ type: "tool.result", data: { callId, content, outcome, exitCode } });
+      }
       return { content, outcome, exitCode };
     };
 
