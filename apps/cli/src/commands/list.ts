@@ -1,7 +1,7 @@
 import type { SessionSummary } from "@turnlog/store";
 import type { Command } from "commander";
 import { examples, type FilterOptions, filterOf, limitOf, wholeNumber, withFilters } from "../options.ts";
-import { compact, cost, count, localTime, plural, projectName, shortId } from "../terminal/figures.ts";
+import { compact, cost, count, localTime, projectName, shortId } from "../terminal/figures.ts";
 import { printJsonArray } from "../terminal/json.ts";
 import { colors, note, printLines } from "../terminal/output.ts";
 import { type Column, table } from "../terminal/table.ts";
@@ -49,9 +49,9 @@ export function define(command: Command): void {
 
         if (rows.length === 0) await explainNothing(store, "No session matches.");
         if (found.length > rows.length) note(`These are the latest ${rows.length}. --limit 0 shows all.`);
-        const folded = subagents ? 0 : rows.reduce((sum, row) => sum + row.subagents, 0);
-        if (folded > 0)
-          note(`[+N]: ${plural(folded, "subagent")}, not in these figures. --subagents shows them.`);
+        if (!subagents && (await store.list({ ...filter, subagents: "only", limit: 1 })).length > 0) {
+          note("Subagents are not in these figures; [+N] marks a session with N. --subagents lists them.");
+        }
       }),
     );
 }

@@ -34,10 +34,10 @@ export function duration(ms: number | null | undefined): string {
   return ms === null || ms === undefined ? "-" : prettyMs(Math.round(ms), { unitCount: 2 });
 }
 
-/** In the local time zone, to the minute. */
+/** In the local time zone, to the minute. Time 0 is what a source with no timestamps gets. */
 export function localTime(time: string | number | null): string {
-  if (time === null) return "-";
-  const date = new Date(time);
+  const date = new Date(time ?? 0);
+  if (date.getTime() === 0) return "-";
   const day = [date.getFullYear(), date.getMonth() + 1, date.getDate()].map(twoDigits).join("-");
   return `${day} ${twoDigits(date.getHours())}:${twoDigits(date.getMinutes())}`;
 }

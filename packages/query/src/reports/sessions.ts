@@ -5,8 +5,8 @@ import type { SessionRecord } from "../views.ts";
 import { allOf, type Filter, inPeriod, inSessions, type Page } from "./filter.ts";
 
 export interface ListOptions extends Filter, Page {
-  /** With `false`, subagents are left out, unless their parent is not in the store. */
-  subagents?: boolean;
+  /** Whether to list subagents. Defaults to true. */
+  subagents?: boolean | "only";
   /** Only the forks and subagents of this session. */
   parent?: string;
 }
@@ -32,7 +32,12 @@ export function listSessions(db: Queries, options: ListOptions, only?: string): 
     .select(["s.id", "s.session_id", "s.updated_ms"])
     .where(allOf([inSessions("s.id", options), only !== undefined && sql`s.session_id = ${only}`]))
     .where(allOf([inPeriod("s.updated_ms", { since }), inPeriod("s.started_ms", { until })]))
-    .where(allOf([!subagents && IS_MAIN, parent !== undefined && sql`s.parent_id = ${parent}`]))
+    .where(
+      allOf([
+        subagents !== true && sql`(s.relation is 'subagent') = ${Number(subagents === "only")}`,
+        parent !== undefined && sql`s.parent_id = ${parent}`,
+      ]),
+    )
     .orderBy("s.updated_ms", "desc")
     .orderBy("s.session_id")
     .limit(limit)
