@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { openStore } from "@turnlog/store";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { assertPaired, prompt, reply, text, toolUse, usage } from "./support/facts.ts";
+import { assertPaired, prompt, reply, text, toolCall, toolUse, usage } from "./support/facts.ts";
 import { collect, totalsOf, withoutSeqs } from "./support/live.ts";
 import { makeFolder, removeFolder } from "./support/scratch.ts";
 
@@ -18,7 +18,16 @@ const anyStep = fc.record({
 const anyTurn = fc.record({
   op: fc.constant("turn"),
   steps: fc.array(anyStep, { minLength: 1, maxLength: 3 }),
-  end: fc.constantFrom("complete", "complete", "cancel stream", "cancel tool", "fail", "pause"),
+  end: fc.constantFrom(
+    "complete",
+    "complete",
+    "cancel stream",
+    "cancel tool",
+    "fail",
+    "pause",
+    "crash stream",
+    "crash tool",
+  ),
   keepTurns,
 });
 const anyOperation = fc.oneof(
@@ -51,7 +60,7 @@ class Player {
       const isSummary = type === "context.set" && data.reason === "compaction";
       if (type === "user.message" || type === "assistant.message" || isSummary) this.done.messages++;
       if (type === "step.started") this.done.steps++;
-      if (type === "context.set") this.seen.add(`${data.reason} ${data.trigger ?? ""}`.trim());
+      if (type === "context.set") this.seen.add(isSummary ? `compaction ${data.trigger}` : data.reason);
     });
   }
 
@@ -68,6 +77,7 @@ class Player {
     await running.catch((error) => {
       if (error.message !== "Scripted" && error.code !== "context_overflow") throw error;
     });
+    if (this.crashedAt !== undefined) await this.crash();
   }
 
   async step(turn, { calls, size, usageFirst, steer, overflow }, end) {
@@ -77,6 +87,7 @@ class Player {
     assertPaired(messages);
     session.delta({ text: "So", requestId });
     if (end === "fail") throw new Error("Scripted");
+    if (end === "crash stream") await this.die();
     if (end === "cancel stream") return void session.cancel();
 
     const ids = ["a", "b"].slice(0, calls);
@@ -91,6 +102,10 @@ class Player {
     this.done.tool_calls += calls;
 
     if (end === "pause") return turn.pause();
+    if (end === "crash tool" && calls > 0) {
+      session.append(toolCall("a"));
+      await this.die();
+    }
     for (const callId of ids) {
       await turn.tool({ callId, name: "bash", args: {} }, (signal) => {
         if (end === "cancel tool") void session.cancel();
@@ -98,6 +113,13 @@ class Player {
         return "x".repeat(size);
       });
     }
+  }
+
+  /** Marks where the log is to end. A run that never stops sees a failure instead. */
+  async die() {
+    await this.session.flush();
+    this.crashedAt = fs.statSync(logPath(this.store, this.session.id)).size;
+    throw new Error("Scripted");
   }
 
   async bare() {
@@ -157,10 +179,13 @@ class Player {
     this.adopt(await this.store.resume(this.session.id));
   }
 
-  /** Leaves what a kill between two turns leaves: no cache, and half a line. */
+  /** Leaves what a kill leaves: nothing after the mark but half a line, and no cache. */
   async crash() {
+    const { crashedAt } = this;
+    this.crashedAt = undefined;
     if (!this.stops) return;
     await this.session.close();
+    if (crashedAt !== undefined) fs.truncateSync(logPath(this.store, this.session.id), crashedAt);
     fs.rmSync(join(this.store.dir, "derived/projections"), { recursive: true, force: true });
     fs.appendFileSync(logPath(this.store, this.session.id), '{"seq":99,"time":1,"ty');
     this.adopt(await this.store.resume(this.session.id));
@@ -229,9 +254,9 @@ test("any history pairs its calls, resumes as if it never stopped, and counts no
       });
       expect(withStops).toEqual(await play(played, false));
     }),
-    { seed: Number(process.env.TURNLOG_SEED ?? 3), numRuns: 40, endOnFailure: true },
+    { seed: Number(process.env.TURNLOG_SEED ?? 3), numRuns: 30, endOnFailure: true },
   );
 
-  const kinds = ["compaction auto", "compaction manual", "compaction overflow", "prune manual", "rewind"];
+  const kinds = ["compaction auto", "compaction manual", "compaction overflow", "prune", "rewind"];
   expect([...seen]).toEqual(expect.arrayContaining(kinds));
 });

@@ -1,3 +1,4 @@
+import { hasCode, messageOf } from "@turnlog/events";
 import { isUnfinished } from "./closing.ts";
 import type { Recorder } from "./recorder.ts";
 import { endTurn } from "./run-turn.ts";
@@ -48,6 +49,12 @@ export class Scheduler {
         this.#recorder.assertOpen();
         outside?.throwIfAborted();
         return await task();
+      } catch (error) {
+        // A prompt that was refused, as another turn is open, must not swallow that turn's cancellation.
+        if (this.signal.aborted && hasCode(error, "invalid_transition")) {
+          await endTurn(this.#recorder, "cancelled", messageOf(this.signal.reason));
+        }
+        throw error;
       } finally {
         outside?.removeEventListener("abort", cancel);
         this.#turns.shift();
