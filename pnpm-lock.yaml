@@ -79,11 +79,8 @@ importers:
         version: 4.6.7
     devDependencies:
       '@ai-sdk/anthropic':
-        specifier: ^3.0.146
+        specifier: 3.0.146
         version: 3.0.146(zod@4.6.7)
-      '@ai-sdk/provider':
-        specifier: 3.0.19
-        version: 3.0.19
       '@biomejs/biome':
         specifier: 2.6.11
         version: 2.6.11
@@ -250,6 +247,24 @@ importers:
       '@turnlog/messages':
         specifier: workspace:*
         version: link:../messages
+
+  packages/runtime:
+    dependencies:
+      '@turnlog/compaction':
+        specifier: workspace:*
+        version: link:../compaction
+      '@turnlog/events':
+        specifier: workspace:*
+        version: link:../events
+      '@turnlog/messages':
+        specifier: workspace:*
+        version: link:../messages
+      '@turnlog/session':
+        specifier: workspace:*
+        version: link:../session
+      '@turnlog/store':
+        specifier: workspace:*
+        version: link:../store
 
   packages/session:
     dependencies:

@@ -2,4 +2,5 @@
 export const entries = [
   { name: "cli", source: "apps/cli/src/main.ts" },
   { name: "index", source: "packages/store/src/index.ts", library: true },
+  { name: "runtime", source: "packages/runtime/src/index.ts", library: true },
 ];

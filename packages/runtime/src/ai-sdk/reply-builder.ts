@@ -1,0 +1,99 @@
+import { isRecord, nestsTooDeep } from "@turnlog/events";
+import type { Delta } from "@turnlog/session";
+import { AI_SDK, type ProviderBlock, signatureIn } from "./blocks.ts";
+import type { ProviderMetadata, StreamPart } from "./types.ts";
+import { fromUsage, type Spend } from "./usage.ts";
+
+type Prose = Extract<ProviderBlock, { type: "text" | "reasoning" }>;
+
+/** Gathers the parts of the AI SDK's stream into the blocks of one reply. */
+export class ReplyBuilder {
+  /** The model that answered, where the provider says so. */
+  model: string | undefined;
+  /** Undefined until the stream has finished. */
+  stopReason: string | undefined;
+  spend: Spend | undefined;
+  readonly #blocks: ProviderBlock[] = [];
+  readonly #open = new Map<string, Prose>();
+
+  /** Providers refuse empty text, unless it carries something of theirs. */
+  get content(): ProviderBlock[] {
+    return this.#blocks.filter((block) => !("text" in block) || block.text !== "" || block.providerMetadata);
+  }
+
+  /** Returns the piece to show while the reply streams, if the part has one. */
+  add(part: StreamPart): Delta | undefined {
+    switch (part.type) {
+      case "text-start":
+      case "reasoning-start":
+      case "text-delta":
+      case "reasoning-delta":
+      case "text-end":
+      case "reasoning-end": {
+        const kind = part.type.startsWith("text") ? "text" : "reasoning";
+        const text = "delta" in part ? part.delta : "";
+        this.#extend(kind, part.id, text, part.providerMetadata);
+        if (part.type.endsWith("-end")) this.#open.delete(`${kind} ${part.id}`);
+        return text === "" ? undefined : { kind, text };
+      }
+      case "tool-input-delta":
+        return part.delta === "" ? undefined : { kind: "tool_args", callId: part.id, text: part.delta };
+      case "tool-call":
+      case "tool-result":
+      case "source":
+      case "file":
+        if (!("preliminary" in part && part.preliminary)) this.#blocks.push(toBlock(part));
+        return undefined;
+      case "response-metadata":
+        this.model = part.modelId ?? this.model;
+        return undefined;
+      case "finish":
+        this.stopReason = part.finishReason.raw ?? part.finishReason.unified;
+        this.spend = fromUsage(part.usage);
+        return undefined;
+      default:
+        return undefined;
+    }
+  }
+
+  #extend(type: Prose["type"], id: string, text: string, metadata: ProviderMetadata | undefined): void {
+    const known = this.#open.get(`${type} ${id}`);
+    const block = known ?? ({ type, text: "" } as Prose);
+    if (!known) {
+      this.#open.set(`${type} ${id}`, block);
+      this.#blocks.push(block);
+    }
+
+    block.text += text;
+    if (!metadata) return;
+    block.providerMetadata = metadata;
+    if (block.type === "reasoning") block.signature = signatureIn(metadata);
+  }
+}
+
+function toBlock(part: StreamPart): ProviderBlock {
+  if (part.type === "tool-call" && !part.providerExecuted) {
+    const { toolCallId: callId, toolName: name, providerMetadata } = part;
+    return { type: "tool_use", callId, name, args: parseArguments(part.input), providerMetadata };
+  }
+  if (part.type === "file") {
+    const data = typeof part.data === "string" ? part.data : Buffer.from(part.data).toString("base64");
+    return { type: "file", mediaType: part.mediaType, data, providerMetadata: part.providerMetadata };
+  }
+  return { type: "opaque", provider: AI_SDK, data: part };
+}
+
+/** The levels that an event puts around a call's arguments, with some to spare. */
+const ENVELOPE_DEPTH = 10;
+
+/** What is not a JSON object that a log can hold stays the text that the model wrote. */
+function parseArguments(input: string): unknown {
+  if (input.trim() === "") return {};
+  if (nestsTooDeep("[".repeat(ENVELOPE_DEPTH) + input)) return input;
+  try {
+    const value: unknown = JSON.parse(input);
+    return isRecord(value) ? value : input;
+  } catch {
+    return input;
+  }
+}

@@ -1,0 +1,91 @@
+import { blocksOf, isRecord, textOf } from "@turnlog/events";
+import type { Message, ToolMessage } from "@turnlog/messages";
+import { AI_SDK, metadataOf, type ProviderBlock } from "./blocks.ts";
+import type { Prompt, PromptPart, StreamPart } from "./types.ts";
+
+type ToolOutput = Extract<PromptPart<"tool">, { type: "tool-result" }>["output"];
+type OutputPart = Extract<ToolOutput, { type: "content" }>["value"][number];
+
+/** A context as the AI SDK's messages. The results of one reply's calls travel in one message. */
+export function toPrompt(messages: Message[]): Prompt {
+  const prompt: Prompt = [];
+
+  for (const message of messages) {
+    if (message.role === "system") {
+      prompt.push({ role: "system", content: message.content.toWellFormed() });
+    } else if (message.role === "user") {
+      const content = blocksOf(message.content).flatMap(toUserPart);
+      if (content.length > 0) prompt.push({ role: "user", content });
+    } else if (message.role === "assistant") {
+      const content = blocksOf(message.content).flatMap(toAssistantPart);
+      if (content.length > 0) prompt.push({ role: "assistant", content });
+    } else {
+      const { callId: toolCallId, name: toolName } = message;
+      const result = { type: "tool-result", toolCallId, toolName, output: toOutput(message) } as const;
+      const last = prompt.at(-1);
+      if (last?.role === "tool") last.content.push(result);
+      else prompt.push({ role: "tool", content: [result] });
+    }
+  }
+  return prompt;
+}
+
+function toUserPart(block: ProviderBlock): PromptPart<"user">[] {
+  const providerOptions = metadataOf(block);
+  if (block.type === "text") return [{ type: "text", text: block.text.toWellFormed(), providerOptions }];
+  if (block.type !== "file") return [];
+
+  const data = block.data ?? (block.url && URL.parse(block.url));
+  if (!data) return [];
+  return [{ type: "file", data, mediaType: block.mediaType, filename: block.name, providerOptions }];
+}
+
+function toAssistantPart(block: ProviderBlock): PromptPart<"assistant">[] {
+  const providerOptions = metadataOf(block);
+  if (block.type === "reasoning") return [{ type: "reasoning", text: block.text, providerOptions }];
+  if (block.type === "opaque")
+    return block.provider === AI_SDK ? ranByProvider(block.data as StreamPart) : [];
+  if (block.type !== "tool_use") return toUserPart(block);
+
+  // Providers refuse arguments that are no object. The call's error result quotes them.
+  const input = isRecord(block.args) ? block.args : {};
+  return [{ type: "tool-call", toolCallId: block.callId, toolName: block.name, input, providerOptions }];
+}
+
+function ranByProvider(part: StreamPart): PromptPart<"assistant">[] {
+  if (part.type !== "tool-call" && part.type !== "tool-result") return [];
+  const call = {
+    toolCallId: part.toolCallId,
+    toolName: part.toolName,
+    providerOptions: part.providerMetadata,
+  };
+  return part.type === "tool-call"
+    ? [{ type: "tool-call", ...call, input: JSON.parse(part.input || "{}"), providerExecuted: true }]
+    : [
+        {
+          type: "tool-result",
+          ...call,
+          output: { type: part.isError ? "error-json" : "json", value: part.result },
+        },
+      ];
+}
+
+function toOutput({ content, outcome }: ToolMessage): ToolOutput {
+  const blocks = blocksOf(content);
+  const value = textOf(content).toWellFormed();
+  if (outcome !== "ok") return { type: "error-text", value: value || `The call ended as: ${outcome}.` };
+  if (!blocks.some((block) => block.type === "file")) return { type: "text", value };
+  return { type: "content", value: blocks.flatMap(toOutputPart) };
+}
+
+function toOutputPart(block: ProviderBlock): OutputPart[] {
+  if (block.type === "text") return [{ type: "text", text: block.text.toWellFormed() }];
+  if (block.type !== "file") return [];
+
+  const { data, url, mediaType, name: filename } = block;
+  const isImage = mediaType.startsWith("image/");
+  if (data === undefined) return url ? [{ type: isImage ? "image-url" : "file-url", url }] : [];
+  return [
+    isImage ? { type: "image-data", data, mediaType } : { type: "file-data", data, mediaType, filename },
+  ];
+}

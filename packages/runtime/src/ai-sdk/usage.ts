@@ -1,0 +1,28 @@
+import { type DataOf, isRecord, type Tokens } from "@turnlog/events";
+import type { Usage } from "./types.ts";
+
+export type Spend = Pick<DataOf<"usage.reported">, "tokens" | "cacheWrite1h">;
+
+/** The SDK's input total includes what was cached. Undefined where the provider reported nothing. */
+export function fromUsage({ inputTokens, outputTokens, raw }: Usage): Spend | undefined {
+  const counts = [...Object.values(inputTokens), ...Object.values(outputTokens)];
+  if (counts.every((count) => count === undefined)) return undefined;
+
+  const cacheRead = inputTokens.cacheRead ?? 0;
+  const cacheWrite = inputTokens.cacheWrite ?? 0;
+  const input = inputTokens.noCache ?? (inputTokens.total ?? 0) - cacheRead - cacheWrite;
+  const output = outputTokens.total ?? (outputTokens.text ?? 0) + (outputTokens.reasoning ?? 0);
+  const tokens = { input: Math.max(0, input), output, cacheRead, cacheWrite };
+
+  const forAnHour = isRecord(raw?.cache_creation) ? raw.cache_creation.ephemeral_1h_input_tokens : undefined;
+  return typeof forAnHour === "number" && forAnHour > 0 ? { tokens, cacheWrite1h: forAnHour } : { tokens };
+}
+
+export function toUsage(tokens: Tokens | undefined): Usage {
+  const { input, output, cacheRead, cacheWrite } = tokens ?? {};
+  const total = tokens && tokens.input + (cacheRead ?? 0) + (cacheWrite ?? 0);
+  return {
+    inputTokens: { total, noCache: input, cacheRead, cacheWrite },
+    outputTokens: { total: output, text: undefined, reasoning: undefined },
+  };
+}

@@ -1,0 +1,41 @@
+import type { CompactionPolicy } from "@turnlog/compaction";
+import type { Titler, ToolResult } from "@turnlog/session";
+import type { CallOptions, Model } from "./ai-sdk/types.ts";
+import type { Tool } from "./tool.ts";
+
+export interface ToolCall {
+  callId: string;
+  name: string;
+  args: Record<string, unknown>;
+}
+
+export interface Permission {
+  decision: "allow" | "deny" | "ask";
+  reason?: string;
+}
+
+type Awaitable<Value> = Value | Promise<Value>;
+
+/** Judges a call by the arguments that it would run with. */
+export type PermissionPolicy = (call: Pick<ToolCall, "name" | "args">) => Awaitable<Permission>;
+
+export interface AgentDefinition {
+  model: Model;
+  /** A function is asked at the start of each turn, and when a paused one goes on. */
+  system?: string | (() => Awaitable<string>);
+  tools?: Record<string, Tool>;
+  /** Model requests in one turn. Defaults to 50. */
+  stepLimit?: number;
+  /** In tokens. Without it, the context is compacted only once the provider refuses it. */
+  contextWindow?: number;
+  compaction?: CompactionPolicy;
+  titler?: Titler;
+  /** Without one, every call runs. */
+  permission?: PermissionPolicy;
+  /** May replace the arguments or deny the call. It runs before `permission`, and again after a pause. */
+  beforeTool?(call: ToolCall): Awaitable<{ args?: Record<string, unknown>; deny?: string } | undefined>;
+  /** May replace the result, before it is logged. */
+  afterTool?(call: ToolCall, result: ToolResult): Awaitable<ToolResult | undefined>;
+  /** Sent with each request: `temperature`, `maxOutputTokens`, `providerOptions` and the like. */
+  settings?: Omit<CallOptions, "prompt" | "tools" | "abortSignal">;
+}

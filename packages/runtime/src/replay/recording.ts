@@ -1,0 +1,104 @@
+import {
+  type Block,
+  blocksOf,
+  type DataOf,
+  type EventOf,
+  isConversation,
+  isPrompt,
+  type SessionEvent,
+  type Tokens,
+  textOf,
+} from "@turnlog/events";
+import type { ToolResult } from "@turnlog/session";
+import type { Decision } from "../calls.ts";
+
+export type ToolDescription = NonNullable<DataOf<"session.configured">["tools"]>[number];
+
+/** One request to the model, and all that came of it. */
+export interface RecordedStep {
+  seq: number;
+  turn: number;
+  /** Undefined where the recording does not say. */
+  tools?: ToolDescription[];
+  content: Block[];
+  stopReason?: string;
+  tokens?: Tokens;
+  /** The provider refused the request as too long. */
+  overflowed?: boolean;
+  results: Map<string, ToolResult>;
+  decisions: Decision[];
+}
+
+/** What the user did: a prompt, a manual compaction or a rewind. */
+export interface RecordedAction {
+  event: EventOf<"user.message"> | EventOf<"context.set">;
+  /** The last seq at which it changed the context. */
+  lastSeq: number;
+  /** How many steps the session had taken by its end. */
+  steps: number;
+  /** The turn was cancelled, failed, crashed or is still open. */
+  isCutShort: boolean;
+}
+
+export interface Recording {
+  steps: RecordedStep[];
+  actions: RecordedAction[];
+  summaries: string[];
+}
+
+export async function readRecording(events: AsyncIterable<SessionEvent>): Promise<Recording> {
+  const recording: Recording = { steps: [], actions: [], summaries: [] };
+  const { steps, actions } = recording;
+  let tools: ToolDescription[] | undefined;
+  let turn = 0;
+
+  for await (const event of events) {
+    const { seq } = event;
+    if (event.type === "session.configured") tools = event.data.tools ?? tools;
+    if (isPrompt(event)) turn++;
+    if (event.inherited) continue;
+
+    if (isPrompt(event) || (event.type === "context.set" && isAskedFor(event))) {
+      actions.push({ event, lastSeq: seq, steps: steps.length, isCutShort: true });
+    } else if (event.type === "step.started") {
+      steps.push({ seq, turn, tools, content: [], results: new Map(), decisions: [] });
+    }
+    addToStep(steps.at(-1), event);
+    addToAction(actions.at(-1), event, steps.length);
+
+    const summary =
+      event.type === "context.set" && event.data.reason === "compaction" && event.data.items?.[0];
+    // A compaction puts its own heading above the summary.
+    if (summary && "content" in summary)
+      recording.summaries.push(textOf(summary.content).replace(/^.*\n\n/, ""));
+  }
+  return recording;
+}
+
+function isAskedFor({ data }: EventOf<"context.set">): boolean {
+  return data.trigger === "manual" || data.reason === "rewind";
+}
+
+function addToAction(action: RecordedAction | undefined, event: SessionEvent, steps: number): void {
+  if (!action || !isConversation(event)) return;
+  action.steps = steps;
+  if (/^(assistant\.message|tool\.result)$/.test(event.type)) action.lastSeq = event.seq;
+  if (event.type === "turn.ended") action.isCutShort = (event.data.outcome ?? "completed") !== "completed";
+}
+
+function addToStep(step: RecordedStep | undefined, event: SessionEvent): void {
+  if (!step) return;
+  if (event.type === "assistant.message" && !event.data.local) {
+    step.content.push(...blocksOf(event.data.content));
+    step.stopReason = event.data.stopReason;
+  } else if (event.type === "usage.reported" && event.data.purpose === undefined) {
+    step.tokens = event.data.tokens;
+  } else if (event.type === "tool.decision" && event.data.by === "user") {
+    step.decisions.push(event.data);
+  } else if (event.type === "tool.result") {
+    const { callId, content = "", outcome, exitCode } = event.data;
+    step.results.set(callId, { content, outcome, exitCode });
+  } else if (event.type === "context.set" && event.data.trigger === "overflow") {
+    step.overflowed = true;
+  }
+}

@@ -1,0 +1,57 @@
+import { setTimeout } from "node:timers/promises";
+import { isRecord } from "@turnlog/events";
+import type { Delta } from "@turnlog/session";
+import type { ReplyBuilder } from "./ai-sdk/reply-builder.ts";
+import type { CallOptions, Model } from "./ai-sdk/types.ts";
+
+type Request = CallOptions & { abortSignal: AbortSignal };
+
+const RETRY_DELAYS_MS = [1000, 4000];
+
+/** Providers share no code for this error, only ways of putting it. */
+const OVERFLOW =
+  /context[ _](length|window|limit|size)|(prompt|input) is too long|maximum prompt length|request_too_large|exceeds the maximum number of tokens/i;
+
+/** Streams one reply into `reply`, which keeps what came before a failure. */
+export async function streamReply(
+  model: Model,
+  request: Request,
+  reply: ReplyBuilder,
+  onDelta?: (delta: Delta) => void,
+): Promise<void> {
+  const { stream } = await openStream(model, request);
+  const failures: unknown[] = [];
+
+  // The pipe ends on a cancellation even where the provider pays the signal no heed.
+  const sink = new WritableStream<Parameters<ReplyBuilder["add"]>[0]>({
+    write(part) {
+      if (part.type === "error") failures.push(part.error);
+      const delta = reply.add(part);
+      if (delta) onDelta?.(delta);
+    },
+  });
+  await stream.pipeTo(sink, { signal: request.abortSignal });
+
+  const [cause] = failures;
+  if (cause instanceof Error) throw cause;
+  if (failures.length > 0) throw new Error(`${model.modelId} failed: ${JSON.stringify(cause)}`, { cause });
+  if (reply.stopReason === undefined) throw new Error(`The reply of ${model.modelId} broke off.`);
+}
+
+export function isOverflow(error: unknown): boolean {
+  if (!isRecord(error) || error.name === "TurnlogError") return false;
+  return error.statusCode === 413 || OVERFLOW.test(`${error.message} ${error.responseBody}`);
+}
+
+/** Only a request that has streamed nothing is tried again. */
+async function openStream(model: Model, request: Request): Promise<Awaited<ReturnType<Model["doStream"]>>> {
+  for (const delay of RETRY_DELAYS_MS) {
+    try {
+      return await model.doStream(request);
+    } catch (error) {
+      if (!isRecord(error) || error.isRetryable !== true || isOverflow(error)) throw error;
+      await setTimeout(delay, undefined, { signal: request.abortSignal });
+    }
+  }
+  return model.doStream(request);
+}
