@@ -66,7 +66,10 @@ export interface Format {
   folders(env: NodeJS.ProcessEnv, home: string): string[];
   logName: RegExp;
   sidecars?: Sidecars;
+  /** Whether another file of the same folder makes this one needless. `names` are those of the folder's files. */
+  isSuperseded?(name: string, names: string[]): boolean;
 
+  /** It is given plain bytes: the driver decompresses zstd. */
   decoder(): Decoder;
   /** Whether an object from a damaged line is a whole record, and not a part of one. */
   isWhole(record: SourceRecord): boolean;
