@@ -1,4 +1,5 @@
 export { attachedBlob, readBlob } from "./blobs.ts";
+export { type CapturedFile, type CapturedSource, capturedSource } from "./captured-source.ts";
 export { seal, sha256 } from "./chain.ts";
 export { LOG_START, type Position } from "./chain-reader.ts";
 export { type Damage, damageError } from "./damage.ts";

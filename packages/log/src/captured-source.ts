@@ -1,0 +1,85 @@
+import type { DataOf } from "@turnlog/events";
+import { readBlob } from "./blobs.ts";
+import { damageError } from "./damage.ts";
+import type { SessionPaths } from "./layout.ts";
+import type { LogReader } from "./log-reader.ts";
+
+type Capture = DataOf<"source.captured"> & { seq: number };
+
+/** One version of an imported file, read back from a session's blobs. It holds one blob at a time. */
+export class CapturedFile {
+  /** Where the file was when it was last imported. */
+  readonly path: string;
+  /** Its name beside the log. Undefined for the log's own file. */
+  readonly sidecar: string | undefined;
+  /** False once redaction has replaced some of the bytes. */
+  readonly isExact: boolean;
+  readonly size: number;
+  readonly #paths: SessionPaths;
+  readonly #pieces: { blob: string; start: number; end: number }[] = [];
+  #held: { blob: string; bytes: Buffer } | undefined;
+
+  /** `captures` are oldest first. It throws `log_damaged` if they leave a gap. */
+  constructor(paths: SessionPaths, captures: Capture[]) {
+    this.#paths = paths;
+    this.path = captures.at(-1)?.path ?? "";
+    this.sidecar = captures.at(-1)?.sidecar;
+    this.isExact = captures.every(({ digest, blob }) => digest === blob);
+
+    let expected = 0;
+    let size = 0;
+    for (const { seq, offset, length, digest, blob } of captures) {
+      if (offset !== expected) {
+        throw damageError(paths.id, { seq, reason: `the bytes of ${this.path} before ${offset} are lost` });
+      }
+      const start = size;
+      expected += length;
+      size += digest === blob ? length : this.#load(blob).length;
+      this.#pieces.push({ blob, start, end: size });
+    }
+    this.size = size;
+  }
+
+  *chunks(): Generator<Buffer> {
+    for (const { blob } of this.#pieces) yield readBlob(this.#paths, blob);
+  }
+
+  /** Up to `length` bytes; fewer where the file ends. */
+  read(offset: number, length: number): Buffer {
+    const parts = this.#pieces
+      .filter(({ start, end }) => end > offset && start < offset + length)
+      .map(({ blob, start }) =>
+        this.#load(blob).subarray(Math.max(0, offset - start), offset + length - start),
+      );
+    return Buffer.concat(parts);
+  }
+
+  #load(blob: string): Buffer {
+    if (this.#held?.blob !== blob) this.#held = { blob, bytes: readBlob(this.#paths, blob) };
+    return this.#held.bytes;
+  }
+}
+
+export interface CapturedSource {
+  /** Undefined for a recorded session, and for a subagent whose lines were in its parent's file. */
+  file: CapturedFile | undefined;
+  sidecars: CapturedFile[];
+}
+
+/** The newest version, as of seq `to`, of each file that a session has captured. It outlives `log`. */
+export function capturedSource(log: LogReader, to?: number): CapturedSource {
+  const byName = new Map<string | undefined, Capture[]>();
+  for (const { seq, data } of log.newestFirst("source.captured", to)) {
+    const newer = byName.get(data.sidecar) ?? [];
+    if (newer.at(-1)?.offset !== 0) newer.push({ ...data, seq });
+    byName.set(data.sidecar, newer);
+  }
+
+  const files = [...byName.values()]
+    .map((captures) => new CapturedFile(log.paths, captures.reverse()))
+    .reverse();
+  return {
+    file: files.find(({ sidecar }) => sidecar === undefined),
+    sidecars: files.filter(({ sidecar }) => sidecar !== undefined),
+  };
+}
