@@ -111,6 +111,21 @@ export class Store implements AsyncDisposable {
     return importLogs(this.#layout, paths, options);
   }
 
+  /** Like `import`, and goes on until `signal` aborts, with a receipt whenever files have grown or appeared. */
+  async *watch(
+    paths: string[] = [],
+    options: { onProgress?: query.OnProgress; signal?: AbortSignal } = {},
+  ): AsyncGenerator<Receipt> {
+    const { watchLogs } = await import("@turnlog/importers");
+    yield* watchLogs(this.#layout, paths, options);
+  }
+
+  /** Runs this release's importers over the bytes that earlier imports captured. It needs no source file. */
+  async redoImports(options: { onProgress?: query.OnProgress } = {}): Promise<Receipt> {
+    const { redoImports } = await import("@turnlog/importers");
+    return redoImports(this.#layout, options);
+  }
+
   /** The full id. One that is full already needs no index. */
   async resolve(session: string): Promise<string> {
     if (isId(session) && this.#layout.has(session)) return session;

@@ -1,37 +1,73 @@
-import type { Receipt } from "@turnlog/store";
-import type { Command } from "commander";
+import type { Receipt, Store } from "@turnlog/store";
+import { type Command, Option } from "commander";
+import { untilInterrupted } from "../interrupt.ts";
 import { examples } from "../options.ts";
-import { count, plural, withTilde } from "../terminal/figures.ts";
-import { printJson } from "../terminal/json.ts";
+import { count, localTime, plural, withTilde } from "../terminal/figures.ts";
+import { printJson, printJsonLines } from "../terminal/json.ts";
 import { note, oneLine, printLines, reportError } from "../terminal/output.ts";
 import { Progress } from "../terminal/progress.ts";
 import { withStore } from "../with-store.ts";
 
+interface Options {
+  watch?: boolean;
+  redo?: boolean;
+  json?: boolean;
+}
+
 export function define(command: Command): void {
   command
     .argument("[paths...]", "files or folders (default: the agents' usual folders)")
-    .option("--json", "print the receipt as JSON")
-    .addHelpText("after", examples("import", "import ~/backup/claude-logs session.jsonl"))
-    .action((paths: string[], options: { json?: boolean }) =>
-      withStore(command, async (store) => {
-        using progress = new Progress("Importing");
-        const receipt = await store.import(paths, {
-          onProgress: ({ done, total }) => progress.update(done, total),
-        });
-        progress.clear();
-
-        for (const { path, line, severity, message } of receipt.problems) {
-          const text = `${path}${line === undefined ? "" : `:${line}`}: ${message}`;
-          if (severity === "note") note(oneLine(text));
-          else reportError(text);
-        }
-        if (receipt.problems.some(({ severity }) => severity === "error")) process.exitCode = 1;
-
-        if (options.json) return printJson(receipt);
-        await printLines(summary(receipt, store.dir));
-        if (receipt.sessions > 0) note("Next: `turnlog list`, `turnlog stats` or `turnlog replay last`.");
-      }),
+    .option("--watch", "keep importing as files grow and appear, until Ctrl-C")
+    .addOption(
+      new Option("--redo", "run the importers again on what the store has captured").conflicts("watch"),
+    )
+    .option("--json", "print the receipt as JSON; with --watch, a receipt a line")
+    .addHelpText("after", examples("import", "import ~/backup/claude-logs session.jsonl", "import --watch"))
+    .action((paths: string[], options: Options) =>
+      withStore(command, (store) => (options.watch ? watch : importOnce)(store, paths, options)),
     );
+}
+
+async function importOnce(store: Store, paths: string[], { redo, json }: Options): Promise<void> {
+  using progress = new Progress("Importing");
+  const options = {
+    onProgress: ({ done, total }: { done: number; total: number }) => progress.update(done, total),
+  };
+  if (redo && paths.length > 0) reportProblems(await store.import(paths, options));
+  const receipt = await (redo ? store.redoImports(options) : store.import(paths, options));
+  progress.clear();
+
+  reportProblems(receipt);
+  if (json) return printJson(receipt);
+  await printLines(summary(receipt, store.dir));
+  if (receipt.sessions > 0) note("Next: `turnlog list`, `turnlog stats` or `turnlog replay last`.");
+}
+
+async function watch(store: Store, paths: string[], { json }: Options): Promise<void> {
+  using progress = new Progress("Importing");
+  const signal = untilInterrupted();
+  let isFirst = true;
+
+  for await (const receipt of store.watch(paths, {
+    signal,
+    onProgress: ({ done, total }) => progress.update(done, total),
+  })) {
+    progress.clear();
+    reportProblems(receipt);
+    const news = `${localTime(Date.now())}  ${plural(receipt.lines.read, "line")} in ${plural(receipt.sessions, "session")}`;
+    await (json ? printJsonLines([receipt]) : printLines(isFirst ? summary(receipt, store.dir) : [news]));
+    if (isFirst) note("Watching. End with Ctrl-C.");
+    isFirst = false;
+  }
+}
+
+function reportProblems({ problems }: Receipt): void {
+  for (const { path, line, severity, message } of problems) {
+    const text = `${path}${line === undefined ? "" : `:${line}`}: ${message}`;
+    if (severity === "note") note(oneLine(text));
+    else reportError(text);
+  }
+  if (problems.some(({ severity }) => severity === "error")) process.exitCode = 1;
 }
 
 function* summary({ sessions, lines, files }: Receipt, dir: string): Generator<string> {

@@ -22,6 +22,6 @@ export function printJsonArray<Row>(
 }
 
 /** A value a line, each written at once, for a stream that has no end. */
-export async function printJsonLines(rows: AsyncIterable<unknown>): Promise<void> {
+export async function printJsonLines(rows: Iterable<unknown> | AsyncIterable<unknown>): Promise<void> {
   for await (const row of rows) await print([`${escapeControls(JSON.stringify(row))}\n`]);
 }

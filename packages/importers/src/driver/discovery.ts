@@ -74,6 +74,10 @@ class Walk {
     const realPath = fs.realpathSync.native(path);
     if (this.#visitedFolders.has(realPath)) return;
     this.#visitedFolders.add(realPath);
-    for (const name of fs.readdirSync(path).sort()) this.#add(join(path, name));
+
+    const names = fs.readdirSync(path).sort();
+    for (const name of names) {
+      if (!formats.some((format) => format.isSuperseded?.(name, names))) this.#add(join(path, name));
+    }
   }
 }

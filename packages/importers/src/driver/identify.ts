@@ -1,3 +1,4 @@
+import { decoderFor } from "../decoding/decompressing.ts";
 import { type Format, type Identity, type SourceRecord, wholeRecords } from "../format.ts";
 import { formats } from "../formats.ts";
 import { chunksOf, type SourceFile } from "./source-file.ts";
@@ -22,7 +23,7 @@ export function identify(file: SourceFile): Identified | undefined {
 }
 
 export function* headOf(file: SourceFile, format: Format): Generator<SourceRecord> {
-  const decoder = format.decoder();
+  const decoder = decoderFor(file, format.decoder());
   let damaged = 0;
 
   for (const { offset, bytes } of chunksOf(file, 0, file.size, READ_BYTES)) {

@@ -5,8 +5,9 @@ import { sessionIdOf } from "../format.ts";
 import { Captures } from "./captures.ts";
 import { headOf, type Identified, identify } from "./identify.ts";
 import { Diverged, LOCK_WAIT_MS } from "./imported-log.ts";
+import { compareForms } from "./other-form.ts";
 import { type FileReport, skipped } from "./receipt.ts";
-import type { SourceFile } from "./source-file.ts";
+import { CHUNK_BYTES, type SourceFile } from "./source-file.ts";
 import { type Plan, Translation } from "./translation.ts";
 
 export interface FileJob {
@@ -14,12 +15,16 @@ export interface FileJob {
   file: SourceFile;
   sidecars: { path: string; open(): SourceFile & Disposable }[];
   onProgress(offset: number): void;
+  /** A half-written last line is then waited for, and not reported. */
+  isWatching?: boolean;
 }
 
 /** Finds the session that a file belongs to, and brings it up to date. */
 export async function importFile(job: FileJob): Promise<FileReport> {
   const { layout, file } = job;
   const identified = identify(file);
+  if (!identified && job.isWatching && isFirstLineUnfinished(file))
+    return { status: "skipped", problems: [] };
   if (!identified) return skipped(file.path, "Skipped: not a log of an agent that turnlog knows.");
 
   let namesake: string | undefined;
@@ -36,12 +41,16 @@ export async function importFile(job: FileJob): Promise<FileReport> {
     const comparison = captures.compare(file);
     if (comparison.relation === "shorter") return { status: "unchanged", session: id, problems: [] };
     if (comparison.relation === "differs" && comparison.path !== file.path) {
-      namesake ??= comparison.path;
-      continue;
+      const form = compareForms(paths, file, identified);
+      if (form === "held") return { status: "unchanged", session: id, problems: [] };
+      if (form === "unrelated") {
+        namesake ??= comparison.path;
+        continue;
+      }
     }
 
     const captured = comparison.relation === "continues" ? comparison.captured : 0;
-    const rewrite = comparison.relation === "differs";
+    const rewrite = comparison.relation === "differs" ? "source_changed" : undefined;
     const report = await translate(job, { ...identified, id, captures, captured, rewrite });
 
     if (namesake && !exists) {
@@ -51,6 +60,10 @@ export async function importFile(job: FileJob): Promise<FileReport> {
     return report;
   }
   return skipped(file.path, `Skipped: its session ${removed} was removed from this store.`);
+}
+
+function isFirstLineUnfinished(file: SourceFile): boolean {
+  return !file.read(0, CHUNK_BYTES).includes("\n");
 }
 
 /** The session's usual id, then those for a file that shares its source id with other content. */
@@ -75,5 +88,5 @@ async function translate(job: FileJob, plan: Plan): Promise<FileReport> {
   const captures = new Captures(job.layout.session(plan.id), job.layout.has(plan.id));
   const comparison = captures.compare(job.file);
   const captured = comparison.relation === "continues" ? comparison.captured : 0;
-  return new Translation(job, { ...plan, captures, captured, rewrite: true }).run();
+  return new Translation(job, { ...plan, captures, captured, rewrite: "source_changed" }).run();
 }

@@ -1,8 +1,9 @@
 import { messageOf } from "@turnlog/events";
 import type { Layout } from "@turnlog/log";
 import pLimit from "p-limit";
+import { importArchive } from "../archives/import-archive.ts";
 import { discover, type FoundFile } from "./discovery.ts";
-import { importFile } from "./import-file.ts";
+import { type FileJob, importFile } from "./import-file.ts";
 import { type FileReport, failed, type Receipt, receiptOf } from "./receipt.ts";
 import { DiskFile } from "./source-file.ts";
 import { StatCache } from "./stat-cache.ts";
@@ -18,13 +19,17 @@ export interface ImportOptions {
 }
 
 /** Imports files and folders or, with no paths, the agents' usual folders. A bad line or file fails alone. */
-export async function importLogs(
+export function importLogs(layout: Layout, paths: string[], options: ImportOptions = {}): Promise<Receipt> {
+  return importPass(layout, paths, { ...options, cache: new StatCache(layout), isWatching: false });
+}
+
+export async function importPass(
   layout: Layout,
   paths: string[],
-  options: ImportOptions = {},
+  options: ImportOptions & { cache: StatCache; isWatching: boolean },
 ): Promise<Receipt> {
+  const { cache, isWatching } = options;
   const { files, reports } = discover(paths, options.env ?? process.env, layout.root);
-  const cache = new StatCache(layout);
   const waiting: FoundFile[] = [];
 
   for (const file of files) {
@@ -46,26 +51,28 @@ export async function importLogs(
       options.onProgress?.({ done, total });
     };
 
-    const report = await importFromDisk(layout, file, onProgress);
-    if (report.session) cache.remember(file, report.session);
+    const fileReports = await importFromDisk(file, { layout, onProgress, isWatching });
+    const session = fileReports.length === 1 ? fileReports[0]?.session : undefined;
+    if (fileReports.every(({ status }) => status !== "failed")) cache.remember(file, session);
     onProgress(file.stats.size);
-    return report;
+    return fileReports;
   });
 
   cache.save();
-  return receiptOf(reports.concat(imported));
+  return receiptOf(reports.concat(imported.flat()));
 }
 
+/** One report, or for an archive one for each thing in it. */
 async function importFromDisk(
-  layout: Layout,
   found: FoundFile,
-  onProgress: (offset: number) => void,
-): Promise<FileReport> {
+  setting: Omit<FileJob, "file" | "sidecars">,
+): Promise<FileReport[]> {
   try {
     using file = new DiskFile(found.path);
     const sidecars = found.sidecars.map(({ path }) => ({ path, open: () => new DiskFile(path) }));
-    return await importFile({ layout, file, sidecars, onProgress });
+    const job = { ...setting, file, sidecars };
+    return (await importArchive(job)) ?? [await importFile(job)];
   } catch (error) {
-    return failed(found.path, messageOf(error));
+    return [failed(found.path, messageOf(error))];
   }
 }

@@ -8,6 +8,8 @@ import type { Chunk } from "./source-file.ts";
 /** Another import may be at work on the same large file. */
 export const LOCK_WAIT_MS = 120_000;
 
+export type RewriteReason = "source_changed" | "redo";
+
 /** The source no longer gives the events that the log holds. */
 export class Diverged extends Error {}
 
@@ -27,7 +29,12 @@ export class ImportedLog {
     this.#startSeq = startSeq;
   }
 
-  static async open(paths: SessionPaths, format: Format, identity: Identity, rewrite: boolean) {
+  static async open(
+    paths: SessionPaths,
+    format: Format,
+    identity: Identity,
+    rewrite?: RewriteReason,
+  ): Promise<ImportedLog> {
     const { time, sourceId, cwd, parent } = identity;
     const header: Header = { source: format.source, sourceId, importerVersion: format.version, cwd, parent };
     if (!fs.existsSync(paths.log))
@@ -43,7 +50,8 @@ export class ImportedLog {
     }
 
     const carried = new CarriedEvents(old.events());
-    const reason = old.header?.data.importerVersion === format.version ? "source_changed" : "redo";
+    const reason =
+      old.header?.data.importerVersion === format.version ? (rewrite ?? "source_changed") : "redo";
     const log = new ImportedLog(await stageRewrite(old, { reason, header, time }), time, -1);
     log.#carried = carried;
     log.#appendAll(carried.captures);

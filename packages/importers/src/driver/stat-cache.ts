@@ -15,6 +15,8 @@ export class StatCache {
   readonly #path: string;
   readonly #entries: z.infer<typeof entriesSchema>;
   readonly #sessions: Set<string>;
+  /** The stamps of the files that this process has read, also of those that gave no session. */
+  readonly #seen = new Map<string, string>();
   #isChanged = false;
 
   constructor(layout: Layout) {
@@ -24,11 +26,16 @@ export class StatCache {
   }
 
   isUnchanged(file: FoundFile): boolean {
+    const stamp = stampOf(file);
+    if (this.#seen.get(file.path) === stamp) return true;
     const entry = this.#entries[sha256(file.path)];
-    return entry?.stamp === stampOf(file) && this.#sessions.has(entry.session);
+    return entry?.stamp === stamp && this.#sessions.has(entry.session);
   }
 
-  remember(file: FoundFile, session: string): void {
+  /** With no session, the file is read again by the next import, though not by this one if it watches. */
+  remember(file: FoundFile, session: string | undefined): void {
+    this.#seen.set(file.path, stampOf(file));
+    if (session === undefined) return;
     this.#entries[sha256(file.path)] = { stamp: stampOf(file), session };
     this.#isChanged = true;
   }
@@ -36,6 +43,7 @@ export class StatCache {
   save(): void {
     try {
       if (this.#isChanged) replaceFile(this.#path, JSON.stringify(this.#entries));
+      this.#isChanged = false;
     } catch {
       // On a full disk the receipt matters more than the cache.
     }

@@ -2,6 +2,7 @@ import fs from "node:fs";
 import { dirname, relative, sep } from "node:path";
 import { derivedId, hasCode, messageOf } from "@turnlog/events";
 import { type FileLock, lockSession } from "@turnlog/log";
+import { decoderFor } from "../decoding/decompressing.ts";
 import { parseRecord } from "../decoding/salvage.ts";
 import {
   type Identity,
@@ -15,7 +16,7 @@ import {
 import type { Captures } from "./captures.ts";
 import type { Identified } from "./identify.ts";
 import type { FileJob } from "./import-file.ts";
-import { ImportedLog, LOCK_WAIT_MS } from "./imported-log.ts";
+import { ImportedLog, LOCK_WAIT_MS, type RewriteReason } from "./imported-log.ts";
 import { type FileReport, type ImportProblem, noLines } from "./receipt.ts";
 import { chunksOf, type SourceFile } from "./source-file.ts";
 
@@ -30,7 +31,8 @@ export interface Plan extends Identified {
   captures: Captures;
   /** How many of the file's bytes the session already holds. */
   captured: number;
-  rewrite: boolean;
+  /** Why the logs are to be rewritten, even if they could be continued. */
+  rewrite?: RewriteReason;
 }
 
 /** One pass over a file, into its session and those of its inline subagents. The caller locks the first. */
@@ -44,6 +46,7 @@ export class Translation {
   readonly #problems: ImportProblem[] = [];
   /** The line being translated, the events that it has given, and how many of those were new. */
   #current = { number: 0, emitted: 0, added: 0 };
+  #isWaiting = false;
 
   constructor(job: FileJob, plan: Plan) {
     this.#job = job;
@@ -58,7 +61,7 @@ export class Translation {
 
       const isComplete = await this.#readSidecars(own);
       for (const log of this.#logs) await log.publish();
-      return this.#report(isComplete);
+      return this.#report(isComplete && !this.#isWaiting);
     } finally {
       for (const log of this.#logs) await log.close();
       for (const lock of this.#childLocks) lock.release();
@@ -68,7 +71,7 @@ export class Translation {
   async #readFile(own: ImportedLog): Promise<void> {
     const { file, onProgress } = this.#job;
     const { format, identity, captured } = this.#plan;
-    const decoder = format.decoder();
+    const decoder = decoderFor(file, format.decoder());
     const translator = format.translator(this.#outputTo(own), identity);
 
     for (const [from, to, isFresh] of [[0, captured, false] as const, [captured, file.size, true] as const]) {
@@ -86,6 +89,10 @@ export class Translation {
 
   async #readLines(own: ImportedLog, translator: Translator, lines: Iterable<SourceLine>, isFresh: boolean) {
     for (const line of lines) {
+      if (line.unfinished && line.damage !== undefined && this.#job.isWatching) {
+        this.#isWaiting = true;
+        continue;
+      }
       this.#current = { number: line.number, emitted: 0, added: 0 };
       const records = wholeRecords(line, this.#plan.format);
       let { damage } = line;
@@ -103,7 +110,8 @@ export class Translation {
 
       // A line can be old and still give events, after a crash; or be fresh by its newline alone.
       const { emitted, added } = this.#current;
-      const isNew = emitted > 0 && !line.unfinished ? added > 0 : isFresh || added > 0;
+      const isRedone = this.#plan.rewrite === "redo";
+      const isNew = emitted > 0 && !line.unfinished ? added > 0 : isFresh || isRedone || added > 0;
       if (isNew) this.#count({ ...line, records, damage });
     }
   }

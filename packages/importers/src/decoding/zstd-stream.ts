@@ -1,0 +1,105 @@
+import { messageOf, TurnlogError } from "@turnlog/events";
+import { ZSTD_MAGIC, ZstdFrame } from "./zstd-frame.ts";
+
+/** Plain bytes, or the news that some are missing here. */
+export type Piece = Buffer | { damage: string; unfinished?: true };
+
+/** A frame's output waits for its checksum, up to this size. A larger frame streams, and is checked at its end. */
+const HELD_BYTES = 4 * 1024 * 1024;
+
+/** Past this size, a file may not expand more than this many times. Logs expand 5 to 50 times. */
+const LARGE_BYTES = 256 * 1024 * 1024;
+const LARGEST_RATIO = 1000;
+
+/** Decodes concatenated zstd frames. After a damaged one it goes on at the next. */
+export class ZstdStream {
+  /** The input from where a search for the next frame would have to begin; `#offset` is that place in the file. */
+  #kept: Buffer = Buffer.alloc(0);
+  #offset = 0;
+  #used = 0;
+  #frame: ZstdFrame | undefined;
+  #frameOffset = 0;
+  #heldBytes = 0;
+  #plainBytes = 0;
+  #isLost = false;
+
+  *push(chunk: Buffer): Generator<Piece> {
+    this.#kept = this.#kept.length > 0 ? Buffer.concat([this.#kept, chunk]) : chunk;
+    while (this.#frame || (yield* this.#findFrame())) {
+      const frame = this.#frame as ZstdFrame;
+      const blocksBefore = frame.output.length;
+      try {
+        const used = frame.next(this.#kept.subarray(this.#used));
+        if (used === 0) return;
+        this.#used += used;
+      } catch (error) {
+        yield this.#giveUp(messageOf(error));
+        continue;
+      }
+
+      for (const block of frame.output.slice(blocksBefore)) this.#heldBytes += block.length;
+      if (frame.isDone || this.#heldBytes >= HELD_BYTES) yield* this.#release(frame);
+      if (frame.isDone) this.#frame = undefined;
+    }
+  }
+
+  *end(): Generator<Piece> {
+    // A frame that was cut short, with more frames after it, looks unfinished until the file ends.
+    while (this.#frame && this.#kept.includes(ZSTD_MAGIC, 1)) {
+      yield this.#giveUp("it was cut short");
+      yield* this.push(Buffer.alloc(0));
+    }
+    const offset = this.#frame ? this.#frameOffset : this.#offset;
+    if (!this.#frame && (this.#kept.length === 0 || this.#isLost)) return;
+    if (this.#frame) yield* this.#release(this.#frame);
+    yield { damage: `the zstd frame at byte ${offset} is cut short`, unfinished: true };
+  }
+
+  *#findFrame(): Generator<Piece, boolean> {
+    // A skippable frame: a magic of 0x184D2A5?, then its length.
+    while (this.#kept.length >= 8 && this.#kept.readUInt32LE(0) >>> 4 === 0x184d2a5 && !this.#isLost) {
+      const length = 8 + this.#kept.readUInt32LE(4);
+      if (length > HELD_BYTES) break;
+      if (this.#kept.length < length) return false;
+      this.#drop(length);
+    }
+    if (this.#kept.length < 8) return false;
+
+    const found = this.#kept.indexOf(ZSTD_MAGIC);
+    if (found !== 0 && !this.#isLost) yield { damage: `there is no zstd frame at byte ${this.#offset}` };
+    this.#drop(found >= 0 ? found : this.#kept.length - ZSTD_MAGIC.length + 1);
+    this.#isLost = found < 0;
+    if (found < 0) return false;
+
+    this.#frame = new ZstdFrame();
+    this.#frameOffset = this.#offset;
+    return true;
+  }
+
+  *#release(frame: ZstdFrame): Generator<Buffer> {
+    this.#plainBytes += this.#heldBytes;
+    this.#heldBytes = 0;
+    this.#drop(this.#used);
+    if (this.#plainBytes > LARGE_BYTES && this.#plainBytes > this.#offset * LARGEST_RATIO) {
+      throw new TurnlogError(
+        "too_large",
+        `It expands more than ${LARGEST_RATIO} times, as no log does. Decompress it yourself to import it.`,
+      );
+    }
+    yield* frame.output.splice(0);
+  }
+
+  #giveUp(reason: string): Piece {
+    this.#frame = undefined;
+    this.#heldBytes = 0;
+    this.#isLost = true;
+    this.#drop(Math.min(1, this.#kept.length));
+    return { damage: `the zstd frame at byte ${this.#frameOffset} is damaged: ${reason}` };
+  }
+
+  #drop(length: number): void {
+    this.#kept = this.#kept.subarray(length);
+    this.#offset += length;
+    this.#used = 0;
+  }
+}

@@ -1,0 +1,46 @@
+import { basename } from "node:path";
+import { capturedSource, LogReader, type SessionPaths } from "@turnlog/log";
+import { isCompressed, plainBytesOf } from "../decoding/decompressing.ts";
+import type { Identified } from "./identify.ts";
+import type { SourceFile } from "./source-file.ts";
+
+/**
+ * How a file stands to a session that holds other bytes from another path. Agents compress their older logs,
+ * and migrate them into new files: that is the same session in another form, and no namesake.
+ */
+export function compareForms(
+  paths: SessionPaths,
+  file: SourceFile,
+  { format, identity }: Identified,
+): "newer" | "held" | "unrelated" {
+  using log = new LogReader(paths);
+  const held = capturedSource(log).file;
+  if (!held || log.header?.time !== identity.time) return "unrelated";
+
+  const [heldName, name] = [basename(held.path), basename(file.path)];
+  if (format.isSuperseded?.(heldName, [heldName, name])) return "newer";
+  if (format.isSuperseded?.(name, [heldName, name])) return "held";
+  if (!isCompressed(held) && !isCompressed(file)) return "unrelated";
+  return held.isExact ? comparePlainBytes(plainBytesOf(held), plainBytesOf(file)) : "newer";
+}
+
+function comparePlainBytes(
+  held: Iterator<Buffer>,
+  offered: Iterable<Buffer>,
+): "newer" | "held" | "unrelated" {
+  let known: Buffer = Buffer.alloc(0);
+  for (let piece of offered) {
+    while (piece.length > 0) {
+      if (known.length === 0) {
+        const next = held.next();
+        if (next.done) return "newer";
+        known = next.value;
+      }
+      const length = Math.min(known.length, piece.length);
+      if (!known.subarray(0, length).equals(piece.subarray(0, length))) return "unrelated";
+      known = known.subarray(length);
+      piece = piece.subarray(length);
+    }
+  }
+  return "held";
+}
