@@ -1,0 +1,235 @@
+import { type DataOf, isRecord, type TurnOutcome, textOf } from "@turnlog/events";
+import { asCount, asList, asRecord, asText, asTime } from "../fields.ts";
+import type { Identity, ImportedEvent, Output, SourceRecord } from "../format.ts";
+import { blocksIn, messageIn } from "./content.ts";
+import { isHeader } from "./identity.ts";
+import { Lineage } from "./lineage.ts";
+import { modelOf, Requests, tokensOf } from "./requests.ts";
+import { Surface } from "./surface.ts";
+import { resultIn, ToolCalls } from "./tool-calls.ts";
+
+const TURN_OUTCOMES = new Map<unknown, TurnOutcome>([
+  ["completed", "completed"],
+  ["aborted", "cancelled"],
+  ["disposed", "cancelled"],
+  ["error", "failed"],
+  ["blocked", "failed"],
+  ["max-tokens", "failed"],
+  ["interrupted", "interrupted"],
+  ["forked", "interrupted"],
+]);
+
+/** Translates the records of one dsh log, of any version. */
+export class Conversation {
+  readonly #output: Output;
+  readonly #lineage: Lineage;
+  readonly #requests: Requests;
+  readonly #calls: ToolCalls;
+  readonly #surface = new Surface();
+  #system: string | undefined;
+  #title: string | undefined;
+  #nextSeq = 0;
+
+  /** Of the record being read. */
+  #seq = 0;
+  #time: number | undefined;
+
+  constructor(output: Output, identity: Identity) {
+    this.#output = output;
+    this.#lineage = new Lineage(identity.sourceId);
+    this.#requests = new Requests((event) => this.#emit(event), this.#lineage);
+    this.#calls = new ToolCalls((event) => this.#emit(event), this.#lineage);
+  }
+
+  read(record: SourceRecord): void {
+    if (isHeader(record)) {
+      this.#lineage.readHeader(record);
+      return;
+    }
+    const type = asText(record.type) ?? "";
+    const data = asRecord(record.data);
+    const isPacked = type.endsWith("-chunks");
+
+    this.#time = asTime(record.time ?? record.time0);
+    this.#seq = asCount(record.seq ?? record.seq0) ?? this.#nextSeq;
+    if (this.#seq > this.#nextSeq) this.#surface.skip(this.#nextSeq, this.#seq - 1);
+    this.#nextSeq = this.#seq + (isPacked ? asList(data.texts ?? data.args).length : 1);
+    this.#lineage.advance(record, this.#seq, this.#time);
+
+    if (isPacked) this.#requests.readChunk({ ...data, type }, this.#time);
+    else if (isRecord(record.surfaceOp)) this.#replace(type, data, record.surfaceOp);
+    else this.#translate(type, data);
+  }
+
+  #translate(type: string, data: SourceRecord): void {
+    switch (type) {
+      case "assistant/chunk":
+        this.#requests.readChunk(asRecord(data.chunk), this.#time);
+        break;
+      case "turn/start":
+        // A turn has no id. It takes the key of its prompt.
+        this.#emit({ type: "turn.started", data: {} });
+        break;
+      case "turn/end":
+        this.#calls.endTurn();
+        this.#emit({ type: "turn.ended", data: turnEnd(asRecord(data.reason)) });
+        break;
+      case "step/start":
+      case "llm/retry":
+      case "llm/retry-started":
+        this.#requests.close(this.#time);
+        break;
+      case "user/message":
+      case "steering/message":
+      case "developer/message":
+        this.#readUser(messageIn(data));
+        break;
+      case "system/message":
+        this.#surface.append(this.#seq, undefined, textOf(blocksIn(messageIn(data).content)));
+        this.#updateSystem();
+        break;
+      case "assistant/message":
+        this.#readReply(data);
+        break;
+      case "assistant/attempt":
+        this.#requests.report(this.#requests.readStream(data.stream));
+        this.#requests.close(this.#time);
+        break;
+      case "tool/result":
+        this.#surface.append(
+          this.#seq,
+          this.#calls.finish(data, this.#lineage.messageKey(messageIn(data).id)),
+        );
+        break;
+      case "request/header":
+        this.#emit({ type: "session.configured", data: this.#configuration(asRecord(data.header)) });
+        break;
+      case "request/context":
+        this.#emit({
+          type: "session.configured",
+          data: { ...modelOf(data), contextWindow: asCount(data.contextWindow) },
+        });
+        break;
+      case "session/title":
+      case "subagent/descriptor":
+        this.#setTitle(asText(data.title ?? data.label));
+        break;
+      case "compaction/summary":
+      case "compact/summary":
+        this.#reportSummaryUsage(data);
+        break;
+      default:
+        this.#calls.read(type, data);
+    }
+  }
+
+  #readUser(message: SourceRecord): void {
+    const content = blocksIn(message.content);
+    const isPrompt = asRecord(message.source).kind === "user" && message.role !== "developer";
+    const origin = isPrompt ? this.#lineage.prompter : "injected";
+    if (content.length === 0 && !isPrompt) {
+      this.#surface.append(this.#seq, undefined);
+      return;
+    }
+
+    const key = this.#lineage.messageKey(message.id);
+    this.#surface.append(this.#seq, this.#emit({ type: "user.message", data: { content, origin }, key }));
+  }
+
+  #readReply(data: SourceRecord): void {
+    const message = messageIn(data);
+    const source = asRecord(message.source ?? data.provenance);
+    const content = blocksIn(message.content);
+    const streamedUsage = this.#requests.readStream(data.stream);
+    const request = this.#requests.current();
+
+    const stopReason = data.interrupted === true ? "cancelled" : request.stopReason;
+    const reply = { content, requestId: request.id, model: asText(source.model), stopReason };
+    const seq = this.#emit({
+      type: "assistant.message",
+      data: reply,
+      key: this.#lineage.messageKey(message.id),
+    });
+    this.#surface.append(this.#seq, content.length > 0 ? seq : undefined);
+
+    this.#requests.report(data.usage ?? streamedUsage, source);
+    this.#requests.close(this.#time);
+  }
+
+  /** A message that stands in for earlier ones changes the context. It is not something that happened again. */
+  #replace(type: string, data: SourceRecord, operation: SourceRecord): void {
+    const message = messageIn(data);
+    const content = blocksIn(message.content);
+    const seq = this.#seq;
+
+    if (type === "tool/result") {
+      const change = this.#surface.shorten(operation, seq, resultIn(data).content);
+      const key = this.#lineage.nextKey();
+      this.#emit({ type: "context.set", data: { reason: "prune", ...change }, key });
+      return;
+    }
+
+    const isSystem = type === "system/message";
+    const role = type === "assistant/message" ? "assistant" : "user";
+    const item = isSystem || content.length === 0 ? undefined : ({ role, content } as const);
+    const change = this.#surface.replace(operation, {
+      seq,
+      item,
+      system: isSystem ? textOf(content) : undefined,
+    });
+    this.#updateSystem();
+    if (!change) return;
+
+    const key = this.#lineage.messageKey(message.id);
+    this.#emit({ type: "context.set", data: { reason: item ? "compaction" : "prune", ...change }, key });
+    this.#requests.close(this.#time);
+  }
+
+  #reportSummaryUsage(data: SourceRecord): void {
+    if (!isRecord(data.usage)) return;
+    const key = this.#lineage.keyFor(data.compactionId);
+    const usage = { tokens: tokensOf(data.usage), requestId: key, purpose: "compaction", ...modelOf(data) };
+    this.#emit({ type: "usage.reported", data: usage, key });
+  }
+
+  /** A header is whole: what it leaves out is no longer sent. From v3 the system prompt is a message instead. */
+  #configuration({ config, system, tools = [] }: SourceRecord): DataOf<"session.configured"> {
+    const definitions = asList(tools)
+      .map(asRecord)
+      .map(({ name, description, parameters }) => ({
+        name: asText(name) ?? "",
+        description: asText(description),
+        inputSchema: parameters,
+      }));
+    return {
+      ...modelOf(asRecord(config)),
+      system: asText(system) ?? (this.#system === undefined ? "" : undefined),
+      tools: Array.isArray(tools) ? definitions : undefined,
+    };
+  }
+
+  #updateSystem(): void {
+    const { system } = this.#surface;
+    if (system === this.#system) return;
+    this.#system = system;
+    this.#emit({ type: "session.configured", data: { system: system ?? "" } });
+  }
+
+  #setTitle(title: string | undefined): void {
+    if (!title || title === this.#title) return;
+    this.#title = title;
+    this.#emit({ type: "title.set", data: { title, by: "source" } });
+  }
+
+  #emit(event: ImportedEvent): number {
+    event.time ??= this.#time;
+    event.inherited = this.#lineage.inherited;
+    return this.#output.emit(event);
+  }
+}
+
+function turnEnd({ kind, reason, error, failure, message }: SourceRecord): DataOf<"turn.ended"> {
+  const cause = asText(asRecord(error ?? failure).message ?? message ?? asRecord(reason).kind ?? reason);
+  const outcome = TURN_OUTCOMES.get(kind);
+  return { outcome, reason: cause ?? (kind === outcome ? undefined : asText(kind)) };
+}

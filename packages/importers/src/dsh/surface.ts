@@ -1,0 +1,102 @@
+import { type Content, type ContextItem, type DataOf, TurnlogError } from "@turnlog/events";
+import { asCount } from "../fields.ts";
+import type { SourceRecord } from "../format.ts";
+
+/** A message that the model sees. */
+interface Node {
+  /** In the source's numbering. */
+  seq: number;
+  /** Our events for it, or the message itself where it replaced others. */
+  item?: ContextItem;
+  system?: string;
+  /** What is left of a pruned result. */
+  shortened?: Content;
+  /** The node stands for lost records, up to this seq. */
+  lostUntil?: number;
+}
+
+type Change = Omit<DataOf<"context.set">, "reason">;
+
+/** dsh's list of what the model sees, with each entry's place in our log. */
+export class Surface {
+  readonly #nodes: Node[] = [];
+  #nextSeq = 0;
+
+  /** The last system message that says anything. */
+  get system(): string | undefined {
+    const nodes = this.#nodes.filter((node) => node.system !== undefined);
+    return nodes.length > 0 ? (nodes.findLast((node) => node.system)?.system ?? "") : undefined;
+  }
+
+  /** A node takes in all our events since the one before it, so that neighbours make one range. */
+  append(seq: number, ourSeq: number | undefined, system?: string): void {
+    const item = ourSeq === undefined ? undefined : { from: this.#nextSeq, to: ourSeq };
+    this.#nodes.push({ seq, item, system });
+    if (item) this.#nextSeq = item.to + 1;
+  }
+
+  /** A damaged line may have been a message, and a later replacement may start or end at it. */
+  skip(from: number, to: number): void {
+    this.#nodes.push({ seq: from, lostUntil: to });
+  }
+
+  /** A pruned result takes the place of the whole one. */
+  shorten(operation: SourceRecord, seq: number, content: Content): Change {
+    const node = this.#nodes[this.#spanOf(operation).first];
+    if (!node?.item || !("to" in node.item)) throw missingSpan();
+
+    node.seq = seq;
+    node.shortened = content;
+    return { shortened: [{ seq: node.item.to, content }] };
+  }
+
+  /** Returns nothing if only system messages changed, since those are not among a context's items. */
+  replace(operation: SourceRecord, node: Node): Change | undefined {
+    const { first, last } = this.#spanOf(operation);
+    const removedMessages = countItems(this.#nodes.splice(first, last - first + 1, node));
+    if (removedMessages === 0 && !node.item) return undefined;
+
+    const shortened = this.#nodes.flatMap(({ item, shortened: content }) =>
+      content && item && "to" in item ? [{ seq: item.to, content }] : [],
+    );
+    return {
+      items: this.#items(),
+      shortened: shortened.length > 0 ? shortened : undefined,
+      removedMessages,
+      keptMessages: countItems(this.#nodes) - countItems([node]),
+    };
+  }
+
+  /** The span is one of positions: after a replacement, seqs are no longer in order. */
+  #spanOf(operation: SourceRecord): { first: number; last: number } {
+    const first = this.#positionOf(operation.startSeq ?? operation.start);
+    const last = this.#positionOf(operation.endSeq ?? operation.end);
+    if (first < 0 || last < first) throw missingSpan();
+    return { first, last };
+  }
+
+  #positionOf(value: unknown): number {
+    const wanted = asCount(value) ?? -1;
+    return this.#nodes.findIndex(({ seq, lostUntil = seq }) => seq <= wanted && wanted <= lostUntil);
+  }
+
+  #items(): ContextItem[] {
+    const items: ContextItem[] = [];
+    for (const { item } of this.#nodes) {
+      const previous = items.at(-1);
+      if (!item) continue;
+      if ("to" in item && previous && "to" in previous && previous.to + 1 === item.from)
+        previous.to = item.to;
+      else items.push({ ...item });
+    }
+    return items;
+  }
+}
+
+function countItems(nodes: Node[]): number {
+  return nodes.filter((node) => node.item).length;
+}
+
+function missingSpan(): TurnlogError {
+  return new TurnlogError("invalid_event", "it replaces messages that the log does not hold");
+}

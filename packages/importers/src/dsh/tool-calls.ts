@@ -1,0 +1,172 @@
+import { type Block, cut, type DataOf, type ToolOutcome, textOf } from "@turnlog/events";
+import { asList, asRecord, asText } from "../fields.ts";
+import { type ImportedEvent, type SourceRecord, sessionIdOf } from "../format.ts";
+import { argumentsOf, blocksIn, messageIn } from "./content.ts";
+import { SOURCE } from "./identity.ts";
+import type { Lineage } from "./lineage.ts";
+
+const OUTCOMES = new Map<unknown, ToolOutcome>([
+  ["ABORTED", "cancelled"],
+  ["ABORTED_BEFORE_DISPATCH", "not_started"],
+  ["TOOL_NOT_STARTED", "not_started"],
+  ["TOOL_OUTCOME_UNKNOWN", "unknown"],
+  ["FS_SANDBOX_DENIED", "denied"],
+]);
+
+const REASON_LENGTH = 1000;
+
+/** dsh does not call a failed command an error. Its shell tools say so in the last line of the output. */
+const SHELL = /^(?:bash|pwsh)$/;
+const SHELL_FAILURE = /(?:^|\n)\[(?:exit code: (-?\d{1,10})|killed by signal.*|timed out after.*)\]\s*$/;
+
+interface Call {
+  name: string;
+  /** What a subagent that it starts is labelled. */
+  description: unknown;
+  /** The outcome of an error that follows a refusal. */
+  refusal?: "denied" | "cancelled";
+}
+
+type Decision = Omit<DataOf<"tool.decision">, "callId">;
+
+/** The calls that are running: who allowed or refused each, and how it ended. */
+export class ToolCalls {
+  readonly #emit: (event: ImportedEvent) => number;
+  readonly #lineage: Lineage;
+  readonly #open = new Map<string, Call>();
+  readonly #approvals = new Map<unknown, { callId: string | undefined; reason: string | undefined }>();
+  #approvalPolicy: unknown;
+
+  constructor(emit: (event: ImportedEvent) => number, lineage: Lineage) {
+    this.#emit = emit;
+    this.#lineage = lineage;
+  }
+
+  /** Reads any record about calls, apart from a `tool/result`. */
+  read(type: unknown, data: SourceRecord): void {
+    switch (type) {
+      case "tool/call":
+        this.#emit({ type: "tool.call", data: this.#begin(data.callId, data), key: this.#lineage.nextKey() });
+        break;
+      case "tool/code-dispatch-start":
+      case "tool/ptc-dispatch-start":
+        this.#beginNested(data);
+        break;
+      case "tool/code-dispatch":
+      case "tool/ptc-dispatch":
+        if (!this.#open.has(asText(data.subCallId) ?? "")) this.#beginNested(data);
+        this.finish({ ...data, callId: data.subCallId });
+        break;
+      case "approval/policy":
+        this.#approvalPolicy = data.policy;
+        break;
+      case "approval/asked":
+        this.#approvals.set(data.id, {
+          callId: asText(data.callId) ?? this.#latest((call) => call.name === data.toolName),
+          reason: asText(data.reason),
+        });
+        break;
+      case "approval/decided":
+        this.#readApproval(data);
+        break;
+      case "hook/result":
+        if (data.point === "PreToolUse") this.#readHook(data);
+        break;
+      case "subagent/catalog":
+        this.#link(data);
+        break;
+    }
+  }
+
+  /** Returns the seq of the result. */
+  finish(data: SourceRecord, key?: string): number {
+    const { callId, content, isError } = resultIn(data);
+    const call = this.#open.get(callId);
+    const coded = OUTCOMES.get(asRecord(data.error).code);
+    if (coded === "denied") {
+      this.#decide(callId, { decision: "denied", by: "policy", reason: cut(textOf(content), REASON_LENGTH) });
+    }
+    this.#open.delete(callId);
+
+    const failure = call && SHELL.test(call.name) ? SHELL_FAILURE.exec(textOf(content).slice(-200)) : null;
+    const exitCode = failure?.[1] === undefined ? undefined : Number(failure[1]);
+    const ran = failure && exitCode !== 0 ? "error" : "ok";
+    const outcome = coded ?? (isError ? (call?.refusal ?? "error") : ran);
+    return this.#emit({ type: "tool.result", data: { callId, content, outcome, exitCode }, key });
+  }
+
+  endTurn(): void {
+    this.#open.clear();
+    this.#approvals.clear();
+  }
+
+  #begin(id: unknown, data: SourceRecord): DataOf<"tool.call"> {
+    const call = {
+      callId: asText(id) ?? "",
+      name: asText(data.name) ?? "",
+      args: argumentsOf(data.arguments),
+    };
+    this.#open.set(call.callId, { name: call.name, description: asRecord(call.args).description });
+    return call;
+  }
+
+  /** A call that the model's code made. As a local reply it is audited, and stays out of the context. */
+  #beginNested(data: SourceRecord): void {
+    const content: Block[] = [{ type: "tool_use", ...this.#begin(data.subCallId, data) }];
+    this.#emit({ type: "assistant.message", data: { content, local: true }, key: this.#lineage.nextKey() });
+  }
+
+  #readApproval({ id, outcome }: SourceRecord): void {
+    const { callId, reason } = this.#approvals.get(id) ?? {};
+    const call = this.#open.get(callId ?? "");
+    this.#approvals.delete(id);
+
+    // Under the policy "never", dsh rejects without asking anyone.
+    const by = outcome === "unavailable" || this.#approvalPolicy === "never" ? "policy" : "user";
+    if (outcome === "allowed-once") this.#decide(callId, { decision: "allowed", by, reason });
+    else if (outcome !== "cancelled") this.#decide(callId, { decision: "denied", by, reason });
+    else if (call) call.refusal = "cancelled";
+  }
+
+  /** A hook's record names no call. It runs straight after the call that it judges is logged. */
+  #readHook({ decision, stderrSummary }: SourceRecord): void {
+    const callId = this.#latest();
+    const reason = asText(stderrSummary);
+    if (decision === "block" || decision === "deny") {
+      this.#decide(callId, { decision: "denied", by: "hook", reason });
+    } else if (decision === "allow" || decision === "approve") {
+      this.#decide(callId, { decision: "allowed", by: "hook", reason });
+    }
+  }
+
+  /** A refusal stands, whatever other hooks say. */
+  #decide(callId: string | undefined, decision: Decision): void {
+    const call = this.#open.get(callId ?? "");
+    if (callId === undefined || call?.refusal) return;
+    if (call && decision.decision === "denied") call.refusal = "denied";
+    this.#emit({ type: "tool.decision", data: { callId, ...decision } });
+  }
+
+  #link({ childId, label }: SourceRecord): void {
+    const labelled = this.#latest((call) => label !== undefined && call.description === label);
+    const callId = labelled ?? (this.#open.size === 1 ? this.#latest() : undefined);
+    if (callId === undefined || typeof childId !== "string") return;
+    this.#emit({ type: "subagent.linked", data: { callId, session: sessionIdOf(SOURCE, childId) } });
+  }
+
+  #latest(matches: (call: Call) => boolean = () => true): string | undefined {
+    return [...this.#open].findLast(([, call]) => matches(call))?.[0];
+  }
+}
+
+/** Up to v3 a result is a block of a user's message. In v4, and in the earliest logs, it is not wrapped. */
+export function resultIn(data: SourceRecord): { callId: string; content: Block[]; isError: boolean } {
+  const message = messageIn(data);
+  const block = asRecord(asList(message.content)[0]);
+  const result = block.type === "tool-result" ? block : message;
+  return {
+    callId: asText(result.toolCallId ?? asRecord(message.source).callId ?? data.callId) ?? "",
+    content: blocksIn(result.content),
+    isError: result.isError === true,
+  };
+}
