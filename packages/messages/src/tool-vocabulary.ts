@@ -78,10 +78,10 @@ export function describeCall(name: string, args: unknown, rules: Record<string, 
   const commandArguments = rule?.command ? [rule.command] : kind === "shell" ? COMMAND_ARGUMENTS : [];
   const command = commandArguments.map((field) => commandText(fields[field])).find(Boolean) ?? null;
 
-  const patch =
-    kind === "edit" ? (fields.input ?? fields.patch ?? args) : command?.includes("apply_patch") && command;
   const patched =
-    typeof patch === "string" ? [...patch.matchAll(PATCHED_FILE)].map((match) => match[1] ?? "") : [];
+    kind === "edit"
+      ? [...filesInPatch(fields.input ?? fields.patch ?? args), ...filesInChanges(fields.changes)]
+      : filesInPatch(command?.includes("apply_patch") && command);
 
   const named = (rule?.path ? [rule.path] : PATH_ARGUMENTS).map((field) => fields[field]).find(isText);
   const path = named ?? patched[0] ?? null;
@@ -97,7 +97,21 @@ function builtInKind(name: string, fields: Record<string, unknown>): ToolKind {
   // One editor tool views, creates and edits, as its `command` says.
   if (kind === "edit" && fields.command === "view") return "read";
   if (kind === "edit" && fields.command === "create") return "write";
+  // An `exec` that takes free text runs a script of tool calls, and is no command itself.
+  if (name === "exec" && isText(fields.input)) return "other";
   return kind;
+}
+
+function filesInPatch(patch: unknown): string[] {
+  return isText(patch) ? [...patch.matchAll(PATCHED_FILE)].map((match) => match[1] ?? "") : [];
+}
+
+/** A patch as it was applied: what happened to each file, by its path. */
+function filesInChanges(changes: unknown): string[] {
+  if (!isRecord(changes)) return [];
+  return Object.entries(changes).flatMap(([path, change]) =>
+    isRecord(change) ? [path, change.move_path].filter(isText) : [],
+  );
 }
 
 /** A command as one would type it. Of `["bash", "-lc", script]`, that is the script. */
@@ -105,7 +119,12 @@ function commandText(value: unknown): string | undefined {
   if (!Array.isArray(value)) return isText(value) ? value : undefined;
   const words = value.map(String);
   const [program = "", option = "", script] = words;
+  // A patch is read line by line, which quoting would spoil.
+  if (program === "apply_patch") return words.join(" ");
+
   const isWrapped = words.length === 3 && /(^|\/)(ba|z|da)?sh$/.test(program) && /^-l?c$/.test(option);
+  const isPowerShell = /(powershell|pwsh)(\.exe)?$/i.test(program) && /^-command$/i.test(words.at(-2) ?? "");
+  if (isPowerShell) return words.at(-1);
   return isWrapped ? script : quote(words);
 }
 

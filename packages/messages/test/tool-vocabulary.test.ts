@@ -10,6 +10,16 @@ test.each([
   ["MultiEdit", { file_path: "/a" }, { kind: "edit", changedPaths: ["/a"] }],
   ["str_replace_editor", { command: "view", path: "/a" }, { kind: "read", command: null }],
   ["mcp__my_server__get", {}, { kind: "mcp", mcpServer: "my_server" }],
+  ["shell_command", { command: "make" }, { kind: "shell", command: "make" }],
+  ["shell", { command: ["pwsh.exe", "-NoProfile", "-Command", "dir a"] }, { command: "dir a" }],
+  ["shell", { command: ["apply_patch", "*** Begin Patch\n*** Add File: a\n"] }, { changedPaths: ["a"] }],
+  ["apply_patch", { changes: { a: { move_path: "b" } } }, { path: "a", changedPaths: ["a", "b"] }],
+  ["exec", { input: "await tools.ls()" }, { kind: "other", command: null }],
+  ["write_stdin", { chars: "y" }, { kind: "other", changedPaths: [] }],
+  ["web_search", { query: "a" }, { kind: "web" }],
+  ["write", { file_path: "a" }, { kind: "write", changedPaths: ["a"] }],
+  ["edit", { path: "a" }, { kind: "edit", changedPaths: ["a"] }],
+  ["subagent_fork", { prompt: "a" }, { kind: "agent" }],
   ["constructor", "not json", { kind: "other", command: null, path: null }],
 ])("%s %j", (name, args, meaning) => {
   expect(describeCall(name, args)).toMatchObject(meaning);

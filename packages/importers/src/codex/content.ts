@@ -1,0 +1,43 @@
+import { type Block, type ContextItem, textOf } from "@turnlog/events";
+import { asList, asRecord, asText } from "../fields.ts";
+import type { SourceRecord } from "../format.ts";
+
+/** Content as our blocks. What is not understood stays, as an opaque block. */
+export function blocksFrom(content: unknown): Block[] {
+  if (content === undefined || content === null || content === "") return [];
+  return (Array.isArray(content) ? content : [content]).map(blockOf);
+}
+
+function blockOf(part: unknown): Block {
+  const text = typeof part === "string" ? part : asRecord(part).text;
+  if (typeof text === "string") return { type: "text", text };
+
+  const url = asText(asRecord(part).image_url);
+  if (!url) return opaque(part);
+  const [header, mediaType] = /^data:([^;,]+);base64,/.exec(url) ?? [];
+  if (header && mediaType) return { type: "file", mediaType, data: url.slice(header.length) };
+  return { type: "file", mediaType: "image/*", url };
+}
+
+function opaque(data: unknown): Block {
+  return { type: "opaque", provider: "openai", data };
+}
+
+/** Only the readable part. The encrypted one stays in the captured source. */
+export function reasoningOf({ summary, content }: SourceRecord): Block[] {
+  const text = textOf(blocksFrom([...asList(summary), ...asList(content)]));
+  return text ? [{ type: "reasoning", text }] : [];
+}
+
+/** The whole context after a compaction. Older releases record only the summary. */
+export function compactedContext({ message, replacement_history: history }: SourceRecord): ContextItem[] {
+  if (!Array.isArray(history)) return [{ role: "user", content: asText(message) ?? "" }];
+
+  return history
+    .map(asRecord)
+    .filter((item) => item.type !== "ghost_snapshot")
+    .map((item) => ({
+      role: item.role === "assistant" ? "assistant" : "user",
+      content: item.type === "message" ? blocksFrom(item.content) : [opaque(item)],
+    }));
+}

@@ -1,0 +1,68 @@
+import { asCount, asRecord, asText, asTime } from "../fields.ts";
+import type { SourceRecord } from "../format.ts";
+
+/** History is copied in one burst. A longer pause was spent waiting for a person or a model. */
+const PAUSE_MS = 1000;
+
+/** Inside a turn that is known to be older than the session, it takes more to doubt that. */
+const PAUSE_IN_OLDER_TURN_MS = 5000;
+
+/**
+ * Finds where the history that a fork or a subagent copied from its parent ends, from the child's file
+ * alone. Copies have fresh timestamps. The evidence, best first: a stated ordinal, the ages of ids, a pause.
+ */
+export class CopiedHistory {
+  readonly #ownId: string;
+  #phase: "opening" | "copying" | "own" = "opening";
+  #firstOwnOrdinal: number | undefined;
+  #isInOlderTurn = false;
+  #latest: number | undefined;
+
+  constructor(ownId: string) {
+    this.#ownId = ownId;
+  }
+
+  /** Is given every record, in order. */
+  includes(record: SourceRecord): boolean {
+    if (this.#phase === "own") return false;
+    const payload = asRecord(record.payload);
+    const time = asTime(record.timestamp);
+    const pause = time === undefined ? 0 : time - (this.#latest ?? time);
+    if (time !== undefined) this.#latest = Math.max(time, this.#latest ?? time);
+
+    if (record.type === "session_meta") return this.#readMeta(payload);
+    if (this.#phase === "opening" || this.#isOwn(record, payload, pause)) this.#phase = "own";
+    return this.#phase === "copying";
+  }
+
+  #readMeta(meta: SourceRecord): boolean {
+    const isParents = meta.id !== this.#ownId;
+    if (!isParents) this.#firstOwnOrdinal ??= asCount(meta.subagent_history_start_ordinal);
+
+    // A `history_base` points at the parent's history, in place of a copy.
+    const isCopyingFork = meta.forked_from_id && !meta.history_base;
+    if (isParents || isCopyingFork || this.#firstOwnOrdinal) this.#phase = "copying";
+    return isParents;
+  }
+
+  #isOwn(record: SourceRecord, payload: SourceRecord, pause: number): boolean {
+    const ordinal = asCount(record.ordinal);
+    if (ordinal !== undefined && this.#firstOwnOrdinal !== undefined) return ordinal >= this.#firstOwnOrdinal;
+    if (record.type === "token_usage_record" && payload.thread_id) return payload.thread_id === this.#ownId;
+
+    if (payload.type === "task_started" || record.type === "turn_context") {
+      const turnBorn = birthOf(payload.turn_id);
+      const sessionBorn = birthOf(this.#ownId);
+      this.#isInOlderTurn = turnBorn < sessionBorn;
+      if (this.#isInOlderTurn) return false;
+      if (turnBorn >= sessionBorn) return true;
+    }
+    return pause > (this.#isInOlderTurn ? PAUSE_IN_OLDER_TURN_MS : PAUSE_MS);
+  }
+}
+
+/** The time in a UUIDv7. Any other id gives NaN, which is neither before nor after anything. */
+function birthOf(id: unknown): number {
+  const digits = /^([0-9a-f]{8})-([0-9a-f]{4})-7/i.exec(asText(id) ?? "")?.slice(1);
+  return Number.parseInt(digits?.join("") ?? "", 16) || Number.NaN;
+}

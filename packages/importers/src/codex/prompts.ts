@@ -1,0 +1,90 @@
+import { type Block, type Content, type Origin, textOf } from "@turnlog/events";
+import type { Moment, Timeline } from "./timeline.ts";
+
+const IDE_REQUEST = /^## My request for Codex:\s*/m;
+const INJECTED = /^\s*(?:# AGENTS\.md instructions|<[a-z]+(?:_[a-z]+)+[ >]|<skill>)/;
+
+/** Where a prompt was recorded: in the model's input, or in one of the interface's two forms. */
+type Layer = "input" | "user_message" | "UserMessage";
+
+/**
+ * Tells prompts from the text that Codex sends in the user's role. Only the interface's record proves
+ * a prompt, and it mostly follows the model's input, so that is held until the next record shows which it is.
+ */
+export class Prompts {
+  prompter: "human" | "agent" = "human";
+
+  readonly #timeline: Timeline;
+  #held: { blocks: Block[]; moment: Moment } | undefined;
+  /** The last prompt, until the model answers it, with the layers that have told of it. */
+  #last: { text: string; layers: Set<Layer> } | undefined;
+
+  constructor(timeline: Timeline) {
+    this.#timeline = timeline;
+  }
+
+  /** The earliest rollouts have no interface layer, so there the text alone decides. */
+  readInput(role: unknown, blocks: Block[], hasInterface: boolean): void {
+    const text = textOf(blocks);
+    this.release();
+    if (blocks.length === 0 || (role === "user" && this.#isMirror(text, "input"))) return;
+
+    if (role !== "user" || INJECTED.test(text)) this.#say(blocks, "injected");
+    else if (hasInterface) this.#held = { blocks, moment: this.#timeline.now };
+    else this.#prompt(blocks, this.prompter);
+  }
+
+  readTyped(blocks: Block[], layer: Exclude<Layer, "input">): void {
+    const text = textOf(blocks);
+    if (!this.#held && this.#isMirror(text, layer)) return;
+    if (this.#held && !textOf(this.#held.blocks).includes(text.trim())) this.release();
+
+    // Only the model's input has the bytes of an image that was attached by its path.
+    const sent = this.#held?.blocks;
+    const attachments = (sent ?? blocks).filter((block) => block.type !== "text");
+    this.#held = undefined;
+    this.#last = { text, layers: new Set(sent ? [layer, "input"] : [layer]) };
+    this.#prompt([{ type: "text", text }, ...attachments], this.prompter);
+  }
+
+  /** Another agent's message is a prompt only where it is what starts the work. */
+  readFromAgent(blocks: Block[], startsTurn: boolean): void {
+    this.release();
+    if (startsTurn) this.#prompt(blocks, "agent");
+    else this.#say(blocks, "injected");
+  }
+
+  /** The conversation moves on: what is still held was no prompt, and the last prompt has no more mirrors. */
+  settle(): void {
+    this.release();
+    this.#last = undefined;
+  }
+
+  release(): void {
+    if (this.#held) this.#say(this.#held.blocks, "injected", this.#held.moment);
+    this.#held = undefined;
+  }
+
+  #isMirror(text: string, layer: Layer): boolean {
+    if (this.#last?.text !== text || this.#last.layers.has(layer)) return false;
+    this.#last.layers.add(layer);
+    return true;
+  }
+
+  #prompt(blocks: Block[], origin: Origin): void {
+    const text = textOf(blocks);
+    const request = IDE_REQUEST.exec(text);
+    const start = request ? request.index + request[0].length : 0;
+    const attachments = blocks.filter((block) => block.type !== "text");
+
+    this.#timeline.beginPrompt();
+    const contextSeq = request ? this.#say(text.slice(0, start), "injected") : undefined;
+    const seq = this.#say([{ type: "text", text: text.slice(start) }, ...attachments], origin);
+    this.#timeline.notePrompt(contextSeq ?? seq);
+  }
+
+  #say(content: Content, origin: Origin, moment?: Moment): number {
+    const key = this.#timeline.keys.of("user", textOf(content));
+    return this.#timeline.emit({ type: "user.message", data: { content, origin } }, key, moment);
+  }
+}

@@ -1,0 +1,140 @@
+import { type Block, cut, textOf } from "@turnlog/events";
+import { parseRecord } from "../decoding/salvage.ts";
+import { asRecord, asText } from "../fields.ts";
+import { type SourceRecord, sessionIdOf } from "../format.ts";
+import { blocksFrom } from "./content.ts";
+import { SOURCE } from "./identity.ts";
+import type { Moment, Timeline } from "./timeline.ts";
+import { readOutput, type Verdict, verdictOf } from "./verdicts.ts";
+
+/** A call id of this shape is the provider's own, and unique everywhere. */
+const UNIQUE_ID = /^call_[A-Za-z0-9]{20,}$/;
+
+/** The provider runs these itself, and no output follows. */
+const HOSTED: unknown[] = ["web_search_call", "image_generation_call"];
+
+const REASON_LENGTH = 1000;
+
+interface OpenCall {
+  name: string;
+  /** The process that the call writes to. */
+  feeds: string;
+  /** From an event that came before the output. */
+  verdict?: Verdict;
+}
+
+/** Pairs calls with their outputs, and with the events that tell how they ended. */
+export class Tools {
+  readonly #timeline: Timeline;
+  readonly #open = new Map<string, OpenCall>();
+  /** Commands that outlived their output. The result waits for the exit code, at most until the turn ends. */
+  readonly #running = new Map<string, { process: string; content: Block[]; moment: Moment }>();
+  readonly #known = new Set<string>();
+  readonly #linked = new Set<string>();
+  #hasScripts = false;
+
+  constructor(timeline: Timeline) {
+    this.#timeline = timeline;
+  }
+
+  readCall(item: SourceRecord): void {
+    const callId = asText(item.call_id) ?? asText(item.id) ?? this.#timeline.newName();
+    const name = nameOf(item);
+    const args = argumentsOf(item);
+    this.#call(callId, name, args, this.#timeline.requestOfItem());
+    this.#hasScripts ||= name === "exec";
+
+    if (HOSTED.includes(item.type)) this.#answer(callId, [], verdictOf(item));
+    else this.#open.set(callId, { name, feeds: String(asRecord(args).session_id) });
+  }
+
+  readOutput(item: SourceRecord): void {
+    const callId = asText(item.call_id) ?? this.#timeline.newName();
+    const call = this.#open.get(callId);
+    const output = readOutput(item.output ?? (item.tools && JSON.stringify(item.tools)));
+    const told = output.verdict?.deniedBy ? output.verdict : (call?.verdict ?? output.verdict);
+    const spawned = call?.name === "spawn_agent" ? output.agentId : undefined;
+    const verdict = told ?? (spawned ? { outcome: "ok" } : verdictOf(item));
+    this.#open.delete(callId);
+    this.#timeline.noteToolOutput();
+    this.link(callId, spawned);
+
+    const { content, process } = output;
+    if (process && !verdict && call?.name === "exec_command") {
+      this.#running.set(callId, { process, content, moment: this.#timeline.now });
+      return;
+    }
+    for (const [id, running] of verdict?.exitCode === undefined ? [] : this.#running) {
+      if (running.process === call?.feeds) this.#answer(id, running.content, verdict);
+    }
+    this.#answer(callId, content, verdict);
+  }
+
+  /** An event that reports the end of a call. */
+  readEnd(id: unknown, report: SourceRecord): void {
+    const callId = asText(id) ?? "";
+    const call = this.#open.get(callId);
+    const running = this.#running.get(callId);
+
+    if (call) call.verdict = verdictOf(report) ?? call.verdict;
+    else if (running) this.#answer(callId, running.content, verdictOf(report));
+    else if (this.#hasScripts && !this.#known.has(callId)) this.#readScripted(callId, report);
+  }
+
+  link(callId: unknown, agentId: unknown): void {
+    if (typeof callId !== "string" || typeof agentId !== "string") return;
+    if (!this.#known.has(callId) || this.#linked.has(agentId) || this.#timeline.now.inherited) return;
+    this.#linked.add(agentId);
+    this.#timeline.emit({ type: "subagent.linked", data: { callId, session: sessionIdOf(SOURCE, agentId) } });
+  }
+
+  stopWaiting(): void {
+    for (const [id, { content, moment }] of this.#running) this.#answer(id, content, undefined, moment);
+  }
+
+  /** What an `exec` script did is recorded only as it ends. Without a call of its own, no audit would see it. */
+  #readScripted(callId: string, report: SourceRecord): void {
+    const { type, command, cwd, changes, server, tool } = report;
+
+    if (type === "CommandExecution") this.#call(callId, "exec_command", { command, cwd });
+    else if (type === "FileChange") this.#call(callId, "apply_patch", { changes });
+    else if (type === "McpToolCall") this.#call(callId, `mcp__${server}__${tool}`, report.arguments);
+    else return;
+
+    const output = report.aggregated_output ?? report.stdout ?? asRecord(report.result).content;
+    this.#answer(callId, blocksFrom(output), verdictOf(report));
+  }
+
+  #call(callId: string, name: string, args: unknown, requestId?: string): void {
+    const isUnique = UNIQUE_ID.test(callId) && !this.#known.has(callId);
+    const key = isUnique ? callId : this.#timeline.keys.of("call", name, args);
+    this.#known.add(callId);
+    this.#timeline.emit({ type: "tool.call", data: { callId, name, args, requestId } }, key);
+  }
+
+  #answer(callId: string, content: Block[], verdict: Verdict | undefined, moment?: Moment): void {
+    const { outcome = "unknown", exitCode, deniedBy: by } = verdict ?? {};
+    this.#running.delete(callId);
+
+    if (by) {
+      const reason = cut(textOf(content), REASON_LENGTH);
+      this.#timeline.emit({ type: "tool.decision", data: { callId, decision: "denied", by, reason } });
+    }
+    const data = { callId, content, outcome, exitCode };
+    this.#timeline.emit({ type: "tool.result", data }, undefined, moment);
+  }
+}
+
+function nameOf(item: SourceRecord): string {
+  const name = asText(item.name) ?? String(item.type).replace(/_call$/, "");
+  const namespace = asText(item.namespace);
+  const isQualified = !namespace?.startsWith("mcp__") || name.startsWith("mcp__");
+  return isQualified ? name : `${namespace?.replace(/__$/, "")}__${name}`;
+}
+
+/** Arguments that should be JSON and are not stay as they are. A custom tool's input is free text by design. */
+function argumentsOf({ arguments: given, input, action }: SourceRecord): unknown {
+  if (typeof input === "string") return (input.startsWith("{") && parseRecord(input)) || { input };
+  if (typeof given === "string") return given === "" ? {} : (parseRecord(given) ?? given);
+  return given ?? input ?? action ?? {};
+}

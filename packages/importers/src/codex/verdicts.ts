@@ -1,0 +1,78 @@
+import { type Block, cut, type ToolOutcome, textOf } from "@turnlog/events";
+import { parseRecord } from "../decoding/salvage.ts";
+import { asRecord, asText } from "../fields.ts";
+import type { SourceRecord } from "../format.ts";
+import { blocksFrom } from "./content.ts";
+
+/** How a call ended. Outputs have no flag for it, so it is pieced together. */
+export interface Verdict {
+  outcome: ToolOutcome;
+  exitCode?: number;
+  deniedBy?: "user" | "policy";
+}
+
+export interface ToolOutput {
+  content: Block[];
+  verdict?: Verdict;
+  /** The process that the command left running. */
+  process?: string;
+  /** The subagent that the call started. */
+  agentId?: string;
+}
+
+/** The header may quote a command of any length. */
+const HEADER_LENGTH = 100_000;
+const HEADER = /^(?:Command:|Chunk ID:|Wall time:|Exit code:|Process (?:exited|running) )/;
+const EXIT_CODE = /^(?:Exit code:|Process exited with code) (-?\d{1,10})\r?$/m;
+const RUNNING = /^Process running with session ID (\d+)/m;
+
+/** What Codex itself answers, in place of a tool's output. */
+const ANSWERS: [RegExp, Verdict][] = [
+  [/^(?:(?:exec command|patch) )?rejected by user\s*$/, { outcome: "denied", deniedBy: "user" }],
+  [/^exec_command failed.{0,2000}rejected by user/s, { outcome: "denied", deniedBy: "user" }],
+  [/^user (?:rejected|cancelled) MCP tool call/, { outcome: "denied", deniedBy: "user" }],
+  [/^patch rejected: .*approval settings|^approval policy is /, { outcome: "denied", deniedBy: "policy" }],
+  [/^(?:Wall time: .*\n)?aborted(?: by user.*)?$/, { outcome: "cancelled" }],
+  [/^(?:apply_patch verification|exec_command|write_stdin|Script) failed/, { outcome: "error" }],
+  [/^(?:patch rejected|execution error|unsupported call|err):/, { outcome: "error" }],
+  [/^failed (?:to parse function arguments|in sandbox)/, { outcome: "error" }],
+  [/^(?:Script completed|Plan updated$|Success\. Updated the following files)/, { outcome: "ok" }],
+];
+
+const STATUSES = new Map<unknown, Verdict>([
+  ["completed", { outcome: "ok" }],
+  ["failed", { outcome: "error" }],
+  ["incomplete", { outcome: "cancelled" }],
+  ["declined", { outcome: "denied", deniedBy: "user" }],
+]);
+
+export function readOutput(output: unknown): ToolOutput {
+  const isJson = typeof output === "string" && output.startsWith("{");
+  const fields = asRecord(isJson ? parseRecord(output) : output);
+  const exited = byExitCode(asRecord(fields.metadata).exit_code);
+  if (exited) return { content: blocksFrom(fields.output ?? output), verdict: exited };
+
+  const content = blocksFrom(isJson ? output : (fields.content ?? output));
+  const text = cut(textOf(content), HEADER_LENGTH);
+  // Past the header, the same words are the command's own.
+  const [header = ""] = HEADER.test(text) ? text.split(/^Output:/m, 1) : [];
+  const verdict =
+    byExitCode(Number(EXIT_CODE.exec(header)?.[1])) ??
+    ANSWERS.find(([pattern]) => pattern.test(text))?.[1] ??
+    (isJson ? undefined : verdictOf(fields));
+  return { content, verdict, process: RUNNING.exec(header)?.[1], agentId: asText(fields.agent_id) };
+}
+
+/** From a record that reports the end of a command, a patch, a search or an MCP call. */
+export function verdictOf({ status, exit_code, success, result }: SourceRecord): Verdict | undefined {
+  if (status === "declined") return STATUSES.get(status);
+
+  const { Ok, Err } = asRecord(result);
+  if (success === false || Err !== undefined || asRecord(Ok ?? result).isError) return { outcome: "error" };
+  return byExitCode(exit_code) ?? (success || Ok ? { outcome: "ok" } : STATUSES.get(status));
+}
+
+function byExitCode(code: unknown): Verdict | undefined {
+  if (typeof code !== "number" || !Number.isSafeInteger(code)) return undefined;
+  return { outcome: code === 0 ? "ok" : "error", exitCode: code };
+}

@@ -1,0 +1,208 @@
+import fs from "node:fs";
+import { join } from "node:path";
+import { derivedId } from "@turnlog/events";
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { corpus, corpusTest } from "../../../test/support/corpus.ts";
+import { scratch } from "../../../test/support/scratch.ts";
+import { openStore } from "../../store/src/index.ts";
+import { START, setUp } from "./transcripts.ts";
+
+const THREAD = "01900000-0005-7000-8000-000000000000";
+const ID = derivedId("codex", THREAD);
+
+const meta = (more = {}) => ({ type: "session_meta", payload: { id: THREAD, cwd: "/app", ...more } });
+const item = (type, more) => ({ type: "response_item", payload: { type, ...more } });
+const event = (type, more = {}) => ({ type: "event_msg", payload: { type, ...more } });
+const said = (role, text) => item("message", { role, content: [{ type: "input_text", text }] });
+const prompt = (text) => [said("user", text), event("user_message", { message: text })];
+const call = (id, args = "{}", name = "exec_command") =>
+  item("function_call", { call_id: id, name, arguments: args });
+const output = (id, text) => item("function_call_output", { call_id: id, output: text });
+const figures = (count) => ({ input_tokens: count * 10, cached_input_tokens: count, output_tokens: count });
+const counter = (total, last) =>
+  event("token_count", { info: { total_token_usage: figures(total), last_token_usage: figures(last) } });
+const usageRecord = (id, count) => ({
+  type: "token_usage_record",
+  payload: { response_id: id, usage: figures(count) },
+});
+
+const lines = (records) =>
+  records.flat().map(({ at = 0, ...record }, index) => {
+    return `${JSON.stringify({ timestamp: new Date(START + at + index).toISOString(), ...record })}\n`;
+  });
+
+async function imported(...records) {
+  const root = scratch();
+  fs.writeFileSync(join(root, "a.jsonl"), lines(records).join(""));
+  await using store = await openStore({ dir: join(root, "store") });
+  expect((await store.import([join(root, "a.jsonl")])).problems).toEqual([]);
+
+  const rows = async (query) => (await store.sql(query)).map(Object.values);
+  return {
+    turns: await rows("select prompt, outcome from turns order by seq"),
+    calls: await rows("select command, outcome, exit_code, args_parsed from tool_calls order by seq"),
+    outputs: (await rows("select output_tokens from model_calls order by seq")).flat(),
+  };
+}
+
+const eventful = [
+  meta(),
+  said("user", "<environment_context>here</environment_context>"),
+  prompt("# Context\n## My request for Codex:\nOne"),
+  event("agent_message", { message: "Done" }),
+  said("assistant", "Done"),
+  counter(1, 1),
+  { type: "compacted", payload: { replacement_history: [said("user", "Summary").payload] } },
+  event("task_started"),
+  said("user", "Two"),
+  event("item_completed", { item: { type: "UserMessage", content: [{ type: "text", text: "Two" }] } }),
+  call("a"),
+  output("a", "aborted by user after 1.0s"),
+  event("turn_aborted", { reason: "interrupted" }),
+  event("thread_rolled_back", { num_turns: 1 }),
+  prompt("Three"),
+];
+
+test("prompts make turns, and compaction and rollback shape the context", async () => {
+  expect((await imported(...eventful)).turns).toEqual([
+    ["One", "completed"],
+    ["Two", "cancelled"],
+    ["Three", null],
+  ]);
+  const store = setUp();
+  await store.add(lines(eventful));
+  expect(store.context(ID)).toEqual(["Summary", "Three"]);
+  expect(store.dataOf("assistant.message", ID)).toHaveLength(1);
+});
+
+test("a request counts once, whichever records report it", async () => {
+  const repeated = [counter(1, 1), counter(1, 1), event("token_count", { info: null })];
+  const paired = [
+    usageRecord("a", 2),
+    counter(3, 2),
+    counter(6, 3),
+    usageRecord("b", 3),
+    usageRecord("b", 3),
+  ];
+  expect((await imported(meta(), repeated, paired, counter(0, 0))).outputs).toEqual([1, 2, 3]);
+});
+
+test.each([
+  ["a pause", {}, [counter(1, 1), { ...counter(1, 1), at: 9000 }, { ...counter(3, 2), at: 9000 }]],
+  ["a younger turn", {}, [counter(1, 1), event("task_started", { turn_id: THREAD }), counter(3, 2)]],
+  [
+    "an ordinal",
+    { subagent_history_start_ordinal: 3 },
+    [counter(1, 1), counter(3, 2)].map((record, index) => ({ ...record, ordinal: index + 2 })),
+  ],
+])("copied history ends at %s, and is marked", async (_, more, records) => {
+  const store = setUp();
+  await store.add(lines([meta({ forked_from_id: "p", ...more }), meta({ id: "p" }), records]));
+  const reports = store.events(ID).filter(({ type }) => type === "usage.reported");
+  expect(reports.map(({ inherited }) => inherited)).toEqual([true, undefined]);
+});
+
+test("copies count once with or without their parent, and a stranger's likeness counts too", async () => {
+  const root = scratch();
+  const history = [event("task_started", { turn_id: "t" }), ...prompt("Go"), call("a")];
+  const fork = (id) => [meta({ id, forked_from_id: THREAD }), meta(), history, counter(1, 1)];
+  await using store = await openStore({ dir: join(root, "store") });
+
+  async function countsAfter(name, records) {
+    fs.writeFileSync(join(root, name), lines(records).join(""));
+    await store.import([join(root, name)]);
+    const counts = ["turns", "messages", "tool_calls", "model_calls"].map(
+      (table) => `select count(*) n from ${table}`,
+    );
+    return (await store.sql(counts.join(" union all "))).map(({ n }) => n);
+  }
+  expect(await countsAfter("a.jsonl", fork("a"))).toEqual([1, 1, 1, 1]);
+  expect(await countsAfter("b.jsonl", fork("b"))).toEqual([1, 1, 1, 1]);
+  expect(await countsAfter("c.jsonl", [meta(), history, usageRecord("r", 1), counter(1, 1)])).toEqual([
+    1, 1, 1, 1,
+  ]);
+  expect(await countsAfter("d.jsonl", [meta({ id: "d" }), history, counter(1, 1)])).toEqual([2, 2, 2, 2]);
+});
+
+test.each([
+  ["Exit code: 2\nOutput:\n", "error", 2],
+  ["Chunk ID: a\nProcess exited with code 0\nOutput:\nExit code: 1", "ok", 0],
+  ['{"output":"","metadata":{"exit_code":1}}', "error", 1],
+  ["exec command rejected by user", "denied", null],
+  ["It printed\nExit code: 1", "unknown", null],
+])("the output %j is %s", async (text, outcome, code) => {
+  const { calls } = await imported(meta(), call("a", '{"cmd":'), output("a", text));
+  expect(calls).toEqual([[null, outcome, code, 0]]);
+});
+
+test("a command that outlives its output gets its exit code", async () => {
+  const { calls } = await imported(
+    meta(),
+    [call("a", '{"cmd":"make"}'), output("a", "Process running with session ID 7\nOutput:\n")],
+    [call("b", '{"session_id":7}', "write_stdin"), output("b", "Process exited with code 2\nOutput:\n")],
+  );
+  expect(calls[0]).toEqual(["make", "error", 2, 1]);
+});
+
+test("web searches and the commands of scripts are calls", async () => {
+  const ran = { type: "CommandExecution", id: "x", command: ["sh", "-c", "ls"], exit_code: 1 };
+  const { calls } = await imported(
+    meta(),
+    item("web_search_call", { status: "completed", action: { query: "a" } }),
+    item("custom_tool_call", { call_id: "a", name: "exec", input: "run()" }),
+    event("item_completed", { item: ran }),
+  );
+  expect(calls).toEqual([
+    [null, "ok", null, 1],
+    [null, "unanswered", null, 1],
+    ["ls", "error", 1, 1],
+  ]);
+});
+
+test("the earliest rollouts have a bare header and bare items", async () => {
+  const { turns } = await imported({ id: THREAD, instructions: null }, said("user", "Hello").payload);
+  expect(turns).toEqual([["Hello", null]]);
+});
+
+test("a file imported in pieces gives what it gives whole", async () => {
+  const bytes = Buffer.from(lines(eventful).join(""));
+  const whole = setUp();
+  await whole.add(bytes);
+
+  const cuts = fc.array(fc.integer({ min: 1, max: bytes.length }), { maxLength: 4 });
+  const property = fc.asyncProperty(cuts, async (ends) => {
+    const store = setUp();
+    for (const end of [...ends.sort((a, b) => a - b), bytes.length]) await store.add(bytes.subarray(0, end));
+    expect(store.views()).toEqual(whole.views());
+  });
+  await fc.assert(property, { seed: 7, numRuns: 20 });
+});
+
+const FOLDERS = ["codex", "codex-fork", "codex-subagent"];
+const TOTALS = `select sum(input_tokens) input_tokens, sum(output_tokens) output_tokens,
+  sum(cache_read_tokens) cache_read_tokens, sum(cache_write_tokens) cache_write_tokens,
+  (select count(*) from tool_calls) tool_calls from model_calls`;
+
+corpusTest("real logs give the expected totals in either order, and add up in one store", async () => {
+  const expected = JSON.parse(fs.readFileSync(join(corpus, "expected.json"), "utf8"));
+
+  for (const order of ["sort", "reverse"]) {
+    await using store = await openStore({ dir: scratch() });
+    const sum = {};
+    for (const folder of [...FOLDERS][order]()) {
+      const names = fs.readdirSync(join(corpus, folder), { recursive: true, encoding: "utf8" }).sort();
+      for (const name of names.filter((name) => name.endsWith(".jsonl"))[order]()) {
+        expect((await store.import([join(corpus, folder, name)])).lines.malformed).toBe(0);
+      }
+      for (const [column, count] of Object.entries(expected[folder]))
+        sum[column] = (sum[column] ?? 0) + count;
+      expect(await store.sql(TOTALS)).toEqual([sum]);
+    }
+  }
+});
+
+corpusTest("newer records import without damage", async () => {
+  const receipt = await setUp().run([join(corpus, "synthetic/codex-newer-records.jsonl")]);
+  expect(receipt).toMatchObject({ sessions: 1, lines: { malformed: 0 }, problems: [] });
+});
