@@ -15,6 +15,7 @@ export type ErrorCode =
   | "compaction_failed"
   | "replay_diverged"
   | "peer_missing"
+  | "no_source"
   | "log_damaged"
   | "format_too_new"
   | "write_failed"

@@ -1,31 +1,78 @@
 import { TurnlogError } from "@turnlog/events";
-import type { ExportOptions, ExportSubject, ExportWriter } from "./subject.ts";
+import { documentName } from "./file-names.ts";
+import type { ExportFile, ExportOptions, ExportSubject, Piece, Pieces, Subjects } from "./subject.ts";
+
+interface FormatModule {
+  write(subject: ExportSubject, options: ExportOptions): Pieces;
+  /** For a format whose one file can hold many sessions. */
+  writeMany?(subjects: Subjects, options: ExportOptions): Pieces;
+  /** For a format whose files have names of their own. */
+  files?(subjects: Subjects, options: ExportOptions): Iterable<ExportFile>;
+}
 
 interface FormatEntry {
   /** The file extensions that mean this format, the usual one first. */
   extensions: string[];
-  load(): Promise<{ write: ExportWriter }>;
+  load(): Promise<FormatModule>;
 }
 
-export const EXPORT_FORMATS = {
+const ENTRIES = {
   jsonl: { extensions: [".jsonl"], load: () => import("./jsonl.ts") },
   markdown: { extensions: [".md", ".markdown"], load: () => import("./markdown.ts") },
   html: { extensions: [".html", ".htm"], load: () => import("./html.ts") },
+  source: { extensions: [], load: () => import("./source.ts") },
+  bundle: { extensions: [".zip"], load: () => import("./bundle.ts") },
 } satisfies Record<string, FormatEntry>;
 
-export type ExportFormat = keyof typeof EXPORT_FORMATS;
+export type ExportFormat = keyof typeof ENTRIES;
+
+export const EXPORT_FORMATS: Record<ExportFormat, FormatEntry> = ENTRIES;
 
 /** A session as a file, piece by piece. The caller keeps `subject.log` open until the last piece. */
 export async function* exportSession(
   format: ExportFormat,
   subject: ExportSubject,
   options: ExportOptions = {},
-): AsyncIterable<string | Uint8Array> {
-  if (!Object.hasOwn(EXPORT_FORMATS, format)) {
-    const known = Object.keys(EXPORT_FORMATS).join(", ");
-    throw new TurnlogError("invalid_argument", `There is no export format "${format}". Use one of ${known}.`);
-  }
-  const entry: FormatEntry = EXPORT_FORMATS[format];
-  const { write } = await entry.load();
+): AsyncIterable<Piece> {
+  const { write } = await load(format);
   yield* write(subject, options);
+}
+
+export async function holdsMany(format: ExportFormat): Promise<boolean> {
+  return (await load(format)).writeMany !== undefined;
+}
+
+/** Many sessions as one file. */
+export async function* exportSessions(
+  format: ExportFormat,
+  subjects: Subjects,
+  options: ExportOptions = {},
+): AsyncIterable<Piece> {
+  const { writeMany } = await load(format);
+  if (!writeMany) {
+    throw new TurnlogError("invalid_argument", `A ${format} file holds one session. Export a file for each.`);
+  }
+  yield* writeMany(subjects, options);
+}
+
+/** A file for each session, with a name that is safe to put below a folder. */
+export async function* exportFiles(
+  format: ExportFormat,
+  subjects: Subjects,
+  options: ExportOptions = {},
+): AsyncIterable<ExportFile> {
+  const { write, files } = await load(format);
+  if (files) return yield* files(subjects, options);
+
+  for (const subject of subjects) {
+    const { id } = subject.log.paths;
+    const name = documentName(id, subject.title, EXPORT_FORMATS[format].extensions[0] ?? "");
+    yield { name, session: id, pieces: write(subject, options) };
+  }
+}
+
+function load(format: ExportFormat): Promise<FormatModule> {
+  if (Object.hasOwn(EXPORT_FORMATS, format)) return EXPORT_FORMATS[format].load();
+  const known = Object.keys(EXPORT_FORMATS).join(", ");
+  throw new TurnlogError("invalid_argument", `There is no export format "${format}". Use one of ${known}.`);
 }

@@ -1,9 +1,26 @@
+import { TurnlogError } from "@turnlog/events";
 import { damageError, type LogReader } from "@turnlog/log";
 import { readTranscript, type TranscriptEntry } from "@turnlog/messages";
 
 export interface ExportSubject {
   log: LogReader;
   title: string | null;
+  /** The sessions that this one spawned itself. Each offers its own in turn. */
+  subagents(): Subjects;
+}
+
+/** Each subject's log is open until the next is asked for. */
+export type Subjects = Iterable<ExportSubject>;
+
+export type Piece = string | Uint8Array;
+export type Pieces = Iterable<Piece> | AsyncIterable<Piece>;
+
+export interface ExportFile {
+  /** A relative path with forward slashes, which never leads outside its folder. */
+  name: string;
+  session: string;
+  /** Read them before asking for the next file. */
+  pieces: Pieces;
 }
 
 export interface ExportOptions {
@@ -13,11 +30,18 @@ export interface ExportOptions {
   toolOutput?: boolean;
   /** The last seq to export. */
   at?: number;
-  /** Told of damage. The export goes on past it. */
+  /** Told of damage, and of a source that is not exact. The export goes on past it. */
   onWarning?(message: string): void;
 }
 
-export type ExportWriter = (subject: ExportSubject, options: ExportOptions) => Iterable<string | Uint8Array>;
+/** For a format that cannot leave anything out. `reason` is a sentence that says why. */
+export function refuseOmissions(reason: string, { reasoning, toolOutput }: ExportOptions): void {
+  if (reasoning !== false && toolOutput !== false) return;
+  throw new TurnlogError(
+    "invalid_argument",
+    `${reason} To leave out reasoning or tool output, export markdown or html.`,
+  );
+}
 
 /** The transcript, with a warning for each place where the log itself is damaged. */
 export function* transcriptOf(log: LogReader, options: ExportOptions): Generator<TranscriptEntry> {

@@ -1,10 +1,21 @@
 export { attachedBlob, readBlob } from "./blobs.ts";
+export {
+  BUNDLE_KIND,
+  BUNDLE_VERSION,
+  type BundledSession,
+  bundledBlobName,
+  bundledLogName,
+  bundleManifest,
+  MANIFEST_NAME,
+  MAX_EXPANSION,
+} from "./bundle-manifest.ts";
 export { type CapturedFile, type CapturedSource, capturedSource } from "./captured-source.ts";
 export { seal, sha256 } from "./chain.ts";
 export { LOG_START, type Position } from "./chain-reader.ts";
 export { type Damage, damageError } from "./damage.ts";
 export { makeFolder, OWNER_FILE, readRange, replaceFile } from "./disk.ts";
 export { followLog } from "./follow.ts";
+export { type Installation, installLog, type VerifiedLog, verifyIncoming } from "./install.ts";
 export { Layout, type SessionPaths } from "./layout.ts";
 export { type Line, LineSplitter } from "./line-splitter.ts";
 export { FileLock, lockSession } from "./lock.ts";

@@ -2,7 +2,15 @@ import fs from "node:fs";
 import { join } from "node:path";
 import { type Checkpoint, type CutTarget, readCheckpoints } from "@turnlog/checkpoints";
 import { isId, type SessionEvent, TurnlogError } from "@turnlog/events";
-import { type ExportFormat, type ExportOptions, exportSession } from "@turnlog/export";
+import {
+  type ExportFile,
+  type ExportFormat,
+  type ExportOptions,
+  type ExportSubject,
+  exportFiles,
+  exportSession,
+  exportSessions,
+} from "@turnlog/export";
 import type { Receipt } from "@turnlog/importers";
 import { damageError, Layout, LogReader } from "@turnlog/log";
 import {
@@ -29,6 +37,7 @@ import {
 } from "@turnlog/session";
 import envPaths from "env-paths";
 import { readConfig } from "./config.ts";
+import { exportSubjects } from "./export-subjects.ts";
 import { locate, type Place } from "./place.ts";
 import { type VerifyReport, verifySession } from "./verify-session.ts";
 
@@ -185,14 +194,24 @@ export class Store implements AsyncDisposable {
     return state;
   }
 
-  /** A session as a file, piece by piece. */
+  /** A session as a file, piece by piece. `jsonl` and `bundle` also take a list of sessions. */
   async *export(
-    session: string,
+    session: string | string[],
     options: ExportOptions & { format: ExportFormat },
   ): AsyncGenerator<string | Uint8Array> {
-    using log = await this.#read(session);
-    const { title } = await this.summary(log.paths.id);
-    yield* exportSession(options.format, { log, title }, { onWarning: this.#options.onWarning, ...options });
+    const subjects = await this.#subjects([session].flat());
+    const settings = { onWarning: this.#options.onWarning, ...options };
+    if (Array.isArray(session)) yield* exportSessions(options.format, subjects, settings);
+    else for (const subject of subjects) yield* exportSession(options.format, subject, settings);
+  }
+
+  /** Sessions as named files: one for each or, for `source`, the imported files with their sidecars. */
+  async *exportFiles(
+    sessions: string[],
+    options: ExportOptions & { format: ExportFormat },
+  ): AsyncGenerator<ExportFile> {
+    const settings = { onWarning: this.#options.onWarning, ...options };
+    yield* exportFiles(options.format, await this.#subjects(sessions), settings);
   }
 
   /** Sessions, the most recently active first. */
@@ -288,6 +307,12 @@ export class Store implements AsyncDisposable {
 
   async #read(session: string): Promise<LogReader> {
     return new LogReader(this.#layout.session(await this.resolve(session)));
+  }
+
+  async #subjects(sessions: string[]): Promise<Iterable<ExportSubject>> {
+    const ids: string[] = [];
+    for (const session of sessions) ids.push(await this.resolve(session));
+    return exportSubjects(this.#layout, ids, await this.list(ids.length === 1 ? { session: ids[0] } : {}));
   }
 
   async #resolved<Options extends query.Filter>(options: Options): Promise<Options> {

@@ -1,14 +1,32 @@
-import { randomUUID } from "node:crypto";
+import { createHash, randomUUID } from "node:crypto";
+import { createReadStream, existsSync, statSync } from "node:fs";
 import fs from "node:fs/promises";
 import { dirname, extname, join } from "node:path";
-import { hasCode, TurnlogError } from "@turnlog/events";
-import { EXPORT_FORMATS, type ExportFormat, escapeControls } from "@turnlog/export";
+import { hasCode, messageOf, TurnlogError } from "@turnlog/events";
+import {
+  EXPORT_FORMATS,
+  type ExportFormat,
+  type ExportOptions,
+  escapeControls,
+  holdsMany,
+} from "@turnlog/export";
+import type { Store } from "@turnlog/store";
 import type { Command } from "commander";
-import { choice, examples, SESSION_HELP, wholeNumber } from "../options.ts";
-import { note, print, warn } from "../terminal/output.ts";
+import {
+  choice,
+  examples,
+  type FilterOptions,
+  filterOf,
+  SESSION_HELP,
+  wholeNumber,
+  withFilters,
+} from "../options.ts";
+import { plural } from "../terminal/figures.ts";
+import { note, type Pieces, print, warn } from "../terminal/output.ts";
 import { withStore } from "../with-store.ts";
 
-interface Options {
+interface Options extends FilterOptions {
+  all?: boolean;
   format?: ExportFormat;
   out?: string;
   at?: number;
@@ -16,42 +34,131 @@ interface Options {
   toolOutput: boolean;
 }
 
-type Pieces = AsyncIterable<string | Uint8Array>;
+type Settings = ExportOptions & { format: ExportFormat };
 
 const FORMATS = Object.keys(EXPORT_FORMATS) as ExportFormat[];
 
 export function define(command: Command): void {
   command
-    .argument("<session>", SESSION_HELP)
+    .argument("[session]", SESSION_HELP)
     .addOption(choice("-f, --format <format>", "by default from --out's extension, else jsonl", FORMATS))
-    .option("-o, --out <file>", "write to this file, not to stdout")
+    .option("-o, --out <path>", "write to this file or folder, not to stdout")
     .option("--at <seq>", "stop after this seq", wholeNumber)
     .option("--no-reasoning", "leave out the model's reasoning")
     .option("--no-tool-output", "leave out what tools returned")
+    .option("--all", "every session, or all that the filters admit");
+  withFilters(command)
     .addHelpText(
       "after",
-      examples("export last --out session.html", "export last --format markdown --no-tool-output"),
+      examples(
+        "export last --out session.html",
+        "export last --format markdown --no-tool-output",
+        "export --all --out backup.zip",
+        "export --since 7d --format markdown --out week/",
+      ),
     )
-    .action((session: string, { format, out, at, reasoning, toolOutput }: Options) =>
-      withStore(command, async (store) => {
-        const onWarning = (message: string) => {
-          warn(message);
-          process.exitCode = 1;
-        };
-        const id = await store.resolve(session);
-        const pieces = store.export(id, {
-          format: format ?? formatOf(out),
-          at,
-          reasoning,
-          toolOutput,
-          onWarning,
-        });
-        if (out === undefined || out === "-") return print(process.stdout.isTTY ? harmless(pieces) : pieces);
-
-        await save(pieces, out);
-        note(`Wrote ${out}`);
-      }),
+    .action((session: string | undefined, options: Options) =>
+      withStore(command, (store) => run(store, session, options)),
     );
+}
+
+async function run(store: Store, session: string | undefined, options: Options): Promise<void> {
+  const { at, reasoning, toolOutput } = options;
+  const out = options.out === "-" ? undefined : options.out;
+  const format = options.format ?? formatOf(out);
+  const settings = { format, at, reasoning, toolOutput, onWarning };
+  const chosen = await choose(store, session, options);
+
+  const needsFolder = Array.isArray(chosen) && !(await holdsMany(format));
+  if (out !== undefined && (needsFolder || isFolder(out))) return saveFolder(store, chosen, settings, out);
+  if (needsFolder)
+    throw wrongUsage(`The ${format} format gives a file for each session. Give --out a folder.`);
+
+  const pieces = store.export(chosen, settings);
+  if (out !== undefined) {
+    await save(pieces, out);
+    return note(`Wrote ${out}`);
+  }
+  if (!process.stdout.isTTY) return print(pieces);
+  if (format === "bundle")
+    throw wrongUsage("A bundle is a ZIP, which a terminal cannot show. Give --out a file.");
+  return print(harmless(pieces));
+}
+
+/** The one session that is named, or the list that --all and the filters give, oldest first. */
+async function choose(
+  store: Store,
+  session: string | undefined,
+  options: Options,
+): Promise<string | string[]> {
+  const filter = await filterOf(store, options);
+  const isMany = options.all || Object.values(filter).some((value) => value !== undefined);
+  if (session !== undefined && isMany)
+    throw wrongUsage("Name one session, or use --all and filters, not both.");
+  if (session !== undefined) return store.resolve(session);
+  if (!isMany) throw wrongUsage("Name a session, such as `last`, or use --all or a filter.");
+  if (options.at !== undefined) throw wrongUsage("--at is a place in one session. Name that session.");
+
+  const found = await store.list(filter);
+  if (found.length === 0)
+    throw new TurnlogError("session_not_found", "No session matches. See `turnlog list`.");
+  return found.map(({ id }) => id).reverse();
+}
+
+function onWarning(message: string): void {
+  warn(message);
+  process.exitCode = 1;
+}
+
+function wrongUsage(message: string): TurnlogError {
+  return new TurnlogError("invalid_argument", message);
+}
+
+function isFolder(out: string): boolean {
+  return /[\\/]$/.test(out) || (existsSync(out) && statSync(out).isDirectory());
+}
+
+async function saveFolder(
+  store: Store,
+  chosen: string | string[],
+  settings: Settings,
+  out: string,
+): Promise<void> {
+  if (existsSync(out) && !statSync(out).isDirectory())
+    throw wrongUsage(`${out} is a file. Give --out a folder.`);
+  if (Array.isArray(chosen) && (await holdsMany(settings.format))) {
+    throw wrongUsage(`The ${settings.format} format puts all the sessions in one file. Give --out a file.`);
+  }
+
+  const ids = [chosen].flat();
+  const withoutFile = new Set(ids);
+  let written = 0;
+  for await (const { name, session, pieces } of store.exportFiles(ids, settings)) {
+    const path = join(out, name);
+    withoutFile.delete(session);
+    try {
+      await fs.mkdir(dirname(path), { recursive: true, mode: 0o700 });
+      // A source's name is not ours: the file that has it may be an agent's live log.
+      if (settings.format !== "source" || !existsSync(path)) {
+        await save(pieces, path);
+        written++;
+      } else if ((await digestOf(pieces)) !== (await digestOf(createReadStream(path)))) {
+        onWarning(`${path} exists with other content, and is left as it is.`);
+      }
+    } catch (error) {
+      if (!hasCode(error, "log_damaged", "EEXIST", "EISDIR", "ENOTDIR", "ENAMETOOLONG")) throw error;
+      onWarning(`Could not write ${path} of session ${session}: ${messageOf(error)}`);
+    }
+  }
+
+  note(`Wrote ${plural(written, "file")} to ${out}`);
+  if (withoutFile.size > 0) note(`Passed over ${plural(withoutFile.size, "session")} with no source file.`);
+}
+
+async function digestOf(pieces: Pieces): Promise<string> {
+  const hash = createHash("sha256");
+  for await (const piece of pieces) hash.update(piece);
+  return hash.digest("hex");
 }
 
 function formatOf(out = ""): ExportFormat {

@@ -1,0 +1,57 @@
+import { hasCode, messageOf } from "@turnlog/events";
+import { attachedBlob, damageError, type LogReader, readBlob } from "@turnlog/log";
+import type { ExportOptions } from "./subject.ts";
+
+const PIECE_BYTES = 1024 * 1024;
+
+/** The first event that cites a blob. `pointer` is there for a part of its data, and absent for raw bytes. */
+export interface Citation {
+  citedBy: number;
+  pointer?: string;
+}
+
+/** Where the part of a log to export ends, and the blobs that it cites. It warns of damage. */
+export function survey(
+  log: LogReader,
+  { at = Number.POSITIVE_INFINITY, onWarning }: ExportOptions,
+): { end: number; citations: Map<string, Citation> } {
+  const citations = new Map<string, Citation>();
+  let end = 0;
+
+  for (const [entry, position] of log.scan()) {
+    if (entry.seq > at) break;
+    if (entry.type === "damage") {
+      onWarning?.(damageError(log.paths.id, entry).message);
+      end = entry.end;
+      continue;
+    }
+
+    end = position.offset;
+    const attached = attachedBlob(entry);
+    if (attached && !citations.has(attached)) citations.set(attached, { citedBy: entry.seq });
+    for (const { digest, pointer } of entry.blobs ?? []) {
+      if (!citations.has(digest)) citations.set(digest, { citedBy: entry.seq, pointer });
+    }
+  }
+  return { end, citations };
+}
+
+export function* logBytes(log: LogReader, end: number): Generator<Buffer> {
+  for (let at = 0; at < end; at += PIECE_BYTES) yield log.bytes(at, Math.min(at + PIECE_BYTES, end));
+}
+
+/** Undefined, after a warning, for a blob that is missing or changed. */
+export function citedBlob(
+  log: LogReader,
+  digest: string,
+  { citedBy }: Citation,
+  options: ExportOptions,
+): Buffer | undefined {
+  try {
+    return readBlob(log.paths, digest);
+  } catch (error) {
+    if (!hasCode(error, "log_damaged")) throw error;
+    options.onWarning?.(`Session ${log.paths.id} is damaged at seq ${citedBy}: ${messageOf(error)}.`);
+    return undefined;
+  }
+}

@@ -1,0 +1,74 @@
+import { posix } from "node:path";
+import { hasCode, messageOf, TurnlogError } from "@turnlog/events";
+import { type CapturedFile, capturedSource, damageError, type LogReader } from "@turnlog/log";
+import { type Placed, placeFiles } from "./file-names.ts";
+import {
+  type ExportFile,
+  type ExportOptions,
+  type ExportSubject,
+  refuseOmissions,
+  type Subjects,
+} from "./subject.ts";
+
+const WHOLE = "A source export is the imported file, byte for byte.";
+
+/** The newest version of the file that the session was imported from. */
+export function* write({ log }: ExportSubject, options: ExportOptions): Generator<Buffer> {
+  refuseOmissions(WHOLE, options);
+  warnOfDamage(log, options);
+  const { file } = capturedSource(log, options.at);
+  if (!file) throw noSource(log, options);
+  yield* bytesOf(file, options);
+}
+
+/** The files and their sidecars, as they lay to each other. A session without a file is passed over. */
+export function* files(subjects: Subjects, options: ExportOptions): Generator<ExportFile> {
+  refuseOmissions(WHOLE, options);
+  const found: (Placed & { file: CapturedFile })[] = [];
+  let firstFailure: unknown;
+
+  for (const { log } of subjects) {
+    try {
+      warnOfDamage(log, options);
+      const { file, sidecars } = capturedSource(log, options.at);
+      if (!file) throw noSource(log, options);
+
+      const path = file.path.replaceAll("\\", "/");
+      for (const each of [file, ...sidecars]) {
+        const ownPath = each.sidecar === undefined ? path : posix.join(path, "..", each.sidecar);
+        found.push({ session: log.paths.id, path: ownPath, file: each });
+      }
+    } catch (error) {
+      if (!hasCode(error, "no_source", "log_damaged")) throw error;
+      if (hasCode(error, "log_damaged")) options.onWarning?.(messageOf(error));
+      firstFailure ??= error;
+    }
+  }
+
+  if (found.length === 0 && firstFailure) throw firstFailure;
+  for (const { name, session, file } of placeFiles(found))
+    yield { name, session, pieces: bytesOf(file, options) };
+}
+
+function* bytesOf(file: CapturedFile, { onWarning }: ExportOptions): Generator<Buffer> {
+  if (!file.isExact) onWarning?.(`The export of ${file.path} is not exact: secrets in it were redacted.`);
+  yield* file.chunks();
+}
+
+/** The damaged line may be the one that captured the file's end. */
+function warnOfDamage(log: LogReader, { at, onWarning }: ExportOptions): void {
+  for (const entry of log.between(0, at)) {
+    if (entry.type === "damage") onWarning?.(damageError(log.paths.id, entry).message);
+  }
+}
+
+function noSource({ header, paths }: LogReader, { at }: ExportOptions): TurnlogError {
+  const { importerVersion, parent } = header?.data ?? {};
+  let reason = `holds no captured bytes${at === undefined ? "" : ` up to seq ${at}`}. Export jsonl or bundle instead.`;
+  if (importerVersion === undefined) {
+    reason = "was recorded, not imported, so it has no source file. Export jsonl or bundle instead.";
+  } else if (parent?.relation === "subagent" && at === undefined) {
+    reason = `has no file of its own: its lines are in the source of session ${parent.session}. Export that one.`;
+  }
+  return new TurnlogError("no_source", `Session ${paths.id} ${reason}`);
+}

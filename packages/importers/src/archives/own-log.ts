@@ -1,0 +1,124 @@
+import fs from "node:fs";
+import { basename, dirname, join } from "node:path";
+import { gzipSync } from "node:zlib";
+import { hasCode, isRecord, messageOf } from "@turnlog/events";
+import { type Line, LineSplitter, OWNER_FILE, type SessionPaths, sha256, verifyIncoming } from "@turnlog/log";
+import { parseRecord } from "../decoding/salvage.ts";
+import type { FileJob } from "../driver/import-file.ts";
+import type { FileReport } from "../driver/receipt.ts";
+import { chunksOf, type SourceFile } from "../driver/source-file.ts";
+import { Restoration } from "./restoration.ts";
+import { Workspace } from "./workspace.ts";
+
+const HEADER_START = /^\s*\{"seq":0,"time":\d+,"type":"session\.started"/;
+const BLOB_START = '{"type":"blob"';
+const OPENING_BYTES = 80;
+const BATCH_BYTES = 1024 * 1024;
+const NEWLINE = Buffer.from("\n");
+
+export function isOwnLog(head: Buffer): boolean {
+  return HEADER_START.test(head.toString());
+}
+
+/** Restores each session of a `jsonl` export, or the one of an `events.jsonl` that has its blobs beside it. */
+export async function importOwnLog({ layout, file, onProgress }: FileJob): Promise<FileReport> {
+  using workspace = await Workspace.open(layout);
+  const restoration = new Restoration(layout, file.path);
+  let current: IncomingLog | undefined;
+  let number = 0;
+
+  for (const { bytes, end, isUnended } of linesOf(file)) {
+    number++;
+    const opening = bytes?.toString("latin1", 0, OPENING_BYTES) ?? "";
+    if (!bytes) {
+      restoration.fail("The line is too long.", number);
+    } else if (opening.trim() === "" && bytes.toString().trim() === "") {
+      onProgress(end);
+    } else if (isUnended && !parseRecord(bytes.toString())) {
+      restoration.fail(
+        "The last line is cut short, and is left out. Import a whole copy to add the rest.",
+        number,
+      );
+    } else if (opening.startsWith(BLOB_START)) {
+      if (!current?.addBlob(bytes)) restoration.fail("The line's blob does not match its digest.", number);
+    } else {
+      if (HEADER_START.test(opening)) {
+        await current?.restore(restoration);
+        onProgress(end);
+        current = new IncomingLog(workspace.newSession(claimedId(bytes, file)), file, number);
+      }
+      current?.addEvent(bytes);
+    }
+  }
+
+  await current?.restore(restoration);
+  return restoration.report();
+}
+
+function* linesOf(file: SourceFile): Generator<Line & { isUnended?: true }> {
+  const splitter = new LineSplitter();
+  for (const { bytes } of chunksOf(file)) yield* splitter.push(bytes);
+  const rest = splitter.rest();
+  if (rest) yield { ...rest, isUnended: true };
+}
+
+function claimedId(header: Buffer, file: SourceFile): string {
+  const data = parseRecord(header.toString())?.data;
+  return isRecord(data) && typeof data.session === "string" ? data.session : basename(dirname(file.path));
+}
+
+/** One session of the file, laid out again as a store would have it. */
+class IncomingLog {
+  readonly #paths: SessionPaths;
+  readonly #file: SourceFile;
+  readonly #firstLine: number;
+  #batch: Buffer[] = [];
+  #batchBytes = 0;
+  #hasBlobs = false;
+
+  constructor(paths: SessionPaths, file: SourceFile, firstLine: number) {
+    this.#paths = paths;
+    this.#file = file;
+    this.#firstLine = firstLine;
+  }
+
+  addEvent(line: Buffer): void {
+    this.#batch.push(line, NEWLINE);
+    this.#batchBytes += line.length;
+    if (this.#batchBytes >= BATCH_BYTES) this.#flush();
+  }
+
+  /** Returns whether the line holds the bytes that it names. */
+  addBlob(line: Buffer): boolean {
+    const { digest, value, text, base64 } = parseRecord(line.toString()) ?? {};
+    const plain = typeof text === "string" ? text : (JSON.stringify(value) ?? "");
+    const bytes = typeof base64 === "string" ? Buffer.from(base64, "base64") : Buffer.from(plain);
+    const name = sha256(bytes);
+    if (name !== digest) return false;
+
+    fs.writeFileSync(join(this.#paths.blobs, name), gzipSync(bytes, { level: 1 }), { mode: OWNER_FILE });
+    this.#hasBlobs = true;
+    return true;
+  }
+
+  async restore(restoration: Restoration): Promise<void> {
+    this.#flush();
+    const blobs = this.#hasBlobs ? this.#paths.blobs : join(dirname(this.#file.path), "blobs");
+    try {
+      await restoration.install(verifyIncoming({ ...this.#paths, blobs }));
+    } catch (error) {
+      if (!hasCode(error, "log_damaged", "format_too_new")) throw error;
+      const advice = hasCode(error, "log_damaged")
+        ? " Export it again, after `turnlog verify --repair`."
+        : "";
+      restoration.fail(`${messageOf(error)} It was not imported.${advice}`, this.#firstLine);
+    }
+    fs.rmSync(this.#paths.folder, { recursive: true });
+  }
+
+  #flush(): void {
+    fs.appendFileSync(this.#paths.log, Buffer.concat(this.#batch), { mode: OWNER_FILE });
+    this.#batch = [];
+    this.#batchBytes = 0;
+  }
+}

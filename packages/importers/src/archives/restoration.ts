@@ -1,0 +1,61 @@
+import { messageOf } from "@turnlog/events";
+import { installLog, type Layout, type VerifiedLog } from "@turnlog/log";
+import { type FileReport, type ImportProblem, noLines } from "../driver/receipt.ts";
+
+/** Installs the sessions of one file, each of which fails alone, and tells what became of them. */
+export class Restoration {
+  readonly #layout: Layout;
+  readonly #path: string;
+  readonly #held: string[] = [];
+  readonly #changed: string[] = [];
+  readonly #lines = noLines();
+  readonly #problems: ImportProblem[] = [];
+
+  constructor(layout: Layout, path: string) {
+    this.#layout = layout;
+    this.#path = path;
+  }
+
+  async install(log: VerifiedLog): Promise<void> {
+    const { id } = log.paths;
+    try {
+      const { outcome, addedEvents } = await installLog(this.#layout, log);
+      if (outcome === "deleted") {
+        const message = `Skipped: its session ${id} was removed from this store.`;
+        this.#problems.push({ path: this.#path, severity: "note", message });
+      } else if (outcome === "diverged") {
+        const advice = "The store's is kept. To read this one, import it with another --store.";
+        this.fail(`Session ${id} has diverged: the store holds another history of it. ${advice}`);
+      } else {
+        this.#held.push(id);
+      }
+
+      if (addedEvents > 0) this.#changed.push(id);
+      this.#lines.read += addedEvents;
+      this.#lines.stored += addedEvents;
+    } catch (error) {
+      this.fail(messageOf(error));
+    }
+  }
+
+  fail(message: string, line?: number): void {
+    this.#problems.push({ path: this.#path, line, severity: "error", message });
+  }
+
+  report(): FileReport {
+    const isOneWholeSession = this.#held.length === 1 && this.#problems.length === 0;
+    return {
+      status: this.#status(),
+      session: isOneWholeSession ? this.#held[0] : undefined,
+      changedSessions: this.#changed,
+      lines: this.#lines,
+      problems: this.#problems,
+    };
+  }
+
+  #status(): FileReport["status"] {
+    if (this.#changed.length > 0) return "imported";
+    if (this.#problems.some(({ severity }) => severity === "error")) return "failed";
+    return this.#held.length > 0 ? "unchanged" : "skipped";
+  }
+}

@@ -1,0 +1,156 @@
+import fs from "node:fs";
+import { dirname, join } from "node:path";
+import { isId, TurnlogError } from "@turnlog/events";
+import { attachedBlob } from "./blobs.ts";
+import type { Position } from "./chain-reader.ts";
+import { damageError } from "./damage.ts";
+import { makeDurableFolder, OWNER_FILE, syncFile, syncFolder, writeError } from "./disk.ts";
+import type { Layout, SessionPaths } from "./layout.ts";
+import { lockSession } from "./lock.ts";
+import { LogReader } from "./log-reader.ts";
+import { attachmentFault } from "./verify.ts";
+
+const PIECE_BYTES = 4 * 1024 * 1024;
+const LOCK_WAIT_MS = 5000;
+
+/** A log from elsewhere, whose every line and blob was found intact. Its files must stay as they are. */
+export interface VerifiedLog {
+  paths: SessionPaths;
+  logId: string;
+  head: Position;
+  /** For each blob, the first seq that cites it. */
+  blobs: Map<string, number>;
+}
+
+export interface Installation {
+  /** With `deleted` and `diverged`, the store was left as it was. */
+  outcome: "created" | "extended" | "unchanged" | "deleted" | "diverged";
+  addedEvents: number;
+}
+
+/** What the store lacks: the bytes from `offset` on, and the events after `seq`. */
+interface Lack {
+  seq: number;
+  offset: number;
+}
+
+/** Reads a log that lies outside the store. It throws at the first fault. */
+export function verifyIncoming(paths: SessionPaths): VerifiedLog {
+  const refusal = (seq: number, reason: string) =>
+    new TurnlogError("log_damaged", `This copy of session ${paths.id} is damaged at seq ${seq}: ${reason}.`);
+  if (!isId(paths.id)) throw new TurnlogError("log_damaged", "The log names no valid session id.");
+
+  using log = new LogReader(paths);
+  const blobs = new Map<string, number>();
+  let head: Position | undefined;
+
+  for (const [entry, position] of log.scan()) {
+    if (entry.type === "damage") throw refusal(entry.seq, entry.reason);
+    const fault = attachmentFault(paths, entry);
+    if (fault) throw refusal(entry.seq, fault);
+
+    for (const digest of [attachedBlob(entry), ...(entry.blobs ?? []).map((blob) => blob.digest)]) {
+      if (digest && !blobs.has(digest)) blobs.set(digest, entry.seq);
+    }
+    head = position;
+  }
+
+  if (!head || !log.header) throw refusal(0, "the first line is no session.started");
+  if (log.tailLength > 0) throw refusal(head.seq + 1, "the last line is torn");
+  return { paths, logId: log.logId, head, blobs };
+}
+
+/** Puts a verified log and its blobs into the store. It only ever adds to what the store has. */
+export async function installLog(layout: Layout, incoming: VerifiedLog): Promise<Installation> {
+  const paths = layout.session(incoming.paths.id);
+  using source = new LogReader(incoming.paths);
+
+  // A session that is being written may already hold all of this, and then its lock is not needed.
+  if (compare(paths, source, incoming) === "unchanged") return { outcome: "unchanged", addedEvents: 0 };
+
+  using _lock = await lockSession(paths, LOCK_WAIT_MS);
+  const lack = compare(paths, source, incoming);
+  if (typeof lack === "string") return { outcome: lack, addedEvents: 0 };
+
+  const isNew = lack.seq < 0;
+  try {
+    await makeDurableFolder(paths.folder);
+    await copyBlobs(incoming, paths, lack.seq);
+    await writeDurably(
+      isNew ? `${paths.log}.new` : paths.log,
+      isNew ? "w" : "a",
+      piecesOf(source, lack.offset),
+    );
+    if (isNew) {
+      fs.renameSync(`${paths.log}.new`, paths.log);
+      await syncFolder(paths.folder);
+      await syncFolder(dirname(paths.folder));
+    }
+  } catch (cause) {
+    throw writeError(paths.id, cause);
+  }
+  return { outcome: isNew ? "created" : "extended", addedEvents: incoming.head.seq - lack.seq };
+}
+
+function compare(
+  paths: SessionPaths,
+  source: LogReader,
+  { logId, head }: VerifiedLog,
+): Lack | "unchanged" | "deleted" | "diverged" {
+  if (fs.existsSync(paths.deletedMarker)) return "deleted";
+  if (!fs.existsSync(paths.log)) return { seq: -1, offset: 0 };
+
+  using stored = new LogReader(paths);
+  const replaced = stored.header?.data.replaces?.find((earlier) => earlier.logId === logId);
+  if (replaced) return replaced.seq > head.seq || replaced.hash === head.hash ? "unchanged" : "diverged";
+
+  const { position, damage } = stored.head();
+  if (position.seq >= head.seq) {
+    const [event] = stored.events(head.seq, head.seq);
+    return event?.hash === head.hash ? "unchanged" : "diverged";
+  }
+  if (damage) throw damageError(paths.id, damage);
+
+  const shared = positionAfter(source, position.seq);
+  if (shared?.hash !== position.hash) return "diverged";
+
+  // An installation that was cut short leaves the start of the very line that comes next.
+  const offset = shared.offset + stored.tailLength;
+  const tail = stored.bytes(stored.length, stored.length + stored.tailLength);
+  return tail.equals(source.bytes(shared.offset, offset)) ? { seq: position.seq, offset } : "diverged";
+}
+
+function positionAfter(log: LogReader, seq: number): Position | undefined {
+  for (const [, position] of log.scan()) {
+    if (position.seq === seq) return position;
+  }
+  return undefined;
+}
+
+async function copyBlobs(incoming: VerifiedLog, paths: SessionPaths, afterSeq: number): Promise<void> {
+  const digests = [...incoming.blobs].filter(([, seq]) => seq > afterSeq).map(([digest]) => digest);
+  if (digests.length === 0) return;
+
+  await makeDurableFolder(paths.blobs);
+  const temporary = join(paths.blobs, "incoming.tmp");
+  for (const digest of digests) {
+    await writeDurably(temporary, "w", [fs.readFileSync(join(incoming.paths.blobs, digest))]);
+    fs.renameSync(temporary, join(paths.blobs, digest));
+  }
+  await syncFolder(paths.blobs);
+}
+
+function* piecesOf(log: LogReader, from: number): Generator<Buffer> {
+  for (let at = from; at < log.length; at += PIECE_BYTES)
+    yield log.bytes(at, Math.min(at + PIECE_BYTES, log.length));
+}
+
+async function writeDurably(path: string, flags: "w" | "a", pieces: Iterable<Buffer>): Promise<void> {
+  const fd = fs.openSync(path, flags, OWNER_FILE);
+  try {
+    for (const piece of pieces) fs.writeFileSync(fd, piece);
+    await syncFile(fd);
+  } finally {
+    fs.closeSync(fd);
+  }
+}
