@@ -1,0 +1,43 @@
+import { join } from "node:path";
+import { JsonDocument } from "../decoding/json-document.ts";
+import { JsonLines } from "../decoding/json-lines.ts";
+import { asRecord } from "../fields.ts";
+import type { Format } from "../format.ts";
+import { identifyDocument, identifyLines, isWholeLine, SOURCE } from "./identity.ts";
+import { Session } from "./session.ts";
+
+const common = {
+  source: SOURCE,
+  version: 1,
+  folders: (_env: NodeJS.ProcessEnv, home: string) => [join(home, ".claw", "sessions")],
+};
+
+const lines: Format = {
+  ...common,
+  logName: /\.jsonl$/,
+  decoder: () => new JsonLines(),
+  isWhole: isWholeLine,
+  identify: identifyLines,
+  translator(output, identity) {
+    const session = new Session(output, identity);
+    return (record) => {
+      if (record.type === "session_meta") session.readMeta(record);
+      else if (record.type === "compaction") session.noteCompaction(record);
+      else if (record.type === "message") session.readMessage(asRecord(record.message));
+    };
+  },
+};
+
+const document: Format = {
+  ...common,
+  logName: /session-\d[\d-]*\.json$/,
+  decoder: () => new JsonDocument(),
+  isWhole: () => true,
+  identify: identifyDocument,
+  translator(output, identity) {
+    const session = new Session(output, identity);
+    return (record) => ("messages" in record ? session.readMeta(record) : session.readMessage(record));
+  },
+};
+
+export const claw: Format[] = [lines, document];

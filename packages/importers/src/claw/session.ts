@@ -1,0 +1,102 @@
+import { type Block, isRecord, textOf } from "@turnlog/events";
+import { blockOf } from "../claude-code/content.ts";
+import { usageOf } from "../claude-code/usage.ts";
+import { argumentsOf, Dialogue } from "../dialogue.ts";
+import { asCount, asList, asRecord, asText } from "../fields.ts";
+import type { Identity, Output, SourceRecord } from "../format.ts";
+import { OWN_NAME, parentIdOf, ROTATED } from "./identity.ts";
+import { MessageKeys } from "./message-keys.ts";
+import { denialOf, resultOf } from "./tool-results.ts";
+
+const SUMMARY = /^This session is being continued from a previous conversation/;
+
+/** Translates one claw session, from either form of its file. */
+export class Session {
+  readonly #dialogue: Dialogue;
+  readonly #keys: MessageKeys;
+  #compaction: SourceRecord | undefined;
+  #hasMessages = false;
+
+  constructor(output: Output, { sourceId }: Identity) {
+    this.#dialogue = new Dialogue(output);
+    this.#dialogue.inherited = ROTATED.test(sourceId) || undefined;
+    this.#keys = new MessageKeys(OWN_NAME.exec(sourceId)?.[0] ?? sourceId.replace(ROTATED, ""));
+  }
+
+  readMeta(meta: SourceRecord): void {
+    this.#keys.family = parentIdOf(meta) ?? asText(meta.session_id) ?? this.#keys.family;
+    if (isRecord(meta.compaction)) this.noteCompaction(meta.compaction);
+
+    const model = asText(meta.model);
+    if (model) this.#dialogue.emit({ type: "session.configured", data: { model } });
+  }
+
+  noteCompaction(compaction: SourceRecord): void {
+    this.#compaction = compaction;
+  }
+
+  readMessage(message: SourceRecord): void {
+    const parts = asList(message.blocks);
+    const isFirst = !this.#hasMessages;
+    this.#hasMessages = true;
+
+    const results = parts.filter(isResult);
+    for (const result of results) this.#readResult(result);
+
+    const { role } = message;
+    const blocks = parts.filter((part) => !isResult(part)).map(clawBlockOf);
+    if (blocks.length === 0 && role !== "assistant") return;
+
+    const {
+      input_tokens: input,
+      output_tokens: output,
+      cache_read_input_tokens: cached,
+    } = asRecord(message.usage);
+    const key = this.#keys.next(role, blocks, [input, output, cached]);
+    const isSummary = role === "system" && isFirst && (this.#compaction || SUMMARY.test(textOf(blocks)));
+
+    if (role === "assistant") this.#readReply(key, blocks, message);
+    else if (role === "user" && results.length === 0) this.#dialogue.prompt(key, blocks);
+    else if (isSummary) this.#readSummary(key, blocks);
+    else this.#dialogue.inject(key, blocks);
+  }
+
+  #readReply(key: string, blocks: Block[], message: SourceRecord): void {
+    this.#dialogue.reply(key, { blocks, model: asText(message.model) });
+
+    // claw writes the usage of every provider under Anthropic's names.
+    const usage = usageOf(message, key);
+    if (usage) this.#dialogue.emit({ type: "usage.reported", data: { ...usage, provider: undefined } }, key);
+  }
+
+  #readResult(block: SourceRecord): void {
+    const result = resultOf(block);
+    const denial = denialOf(result);
+    if (denial) this.#dialogue.emit({ type: "tool.decision", data: denial });
+    this.#dialogue.result(denial ? { ...result, outcome: "denied" } : result);
+  }
+
+  #readSummary(key: string, content: Block[]): void {
+    const removedMessages = asCount(this.#compaction?.removed_message_count);
+    const items = [{ role: "user" as const, content }];
+    this.#dialogue.emit({ type: "context.set", data: { reason: "compaction", items, removedMessages } }, key);
+  }
+}
+
+function isResult(part: unknown): part is SourceRecord {
+  return asRecord(part).type === "tool_result";
+}
+
+function clawBlockOf(part: unknown): Block {
+  const { type, id, name, input } = asRecord(part);
+  if (type !== "tool_use") return blockOf(part);
+
+  // A streamed call begins with an empty object, which claw may leave before the real one.
+  const parsed = argumentsOf(typeof input === "string" ? input.replace(/^\{\}(?=\s*\{)/, "") : input);
+  return {
+    type,
+    callId: asText(id) ?? "",
+    name: asText(name) ?? "",
+    args: isRecord(parsed) ? parsed : input,
+  };
+}

@@ -1,0 +1,91 @@
+import {
+  type Block,
+  type Content,
+  type DataOf,
+  type Fact,
+  nestsTooDeep,
+  type Origin,
+  type TurnOutcome,
+} from "@turnlog/events";
+import { parseRecord } from "./decoding/salvage.ts";
+import type { Output } from "./format.ts";
+
+type Reply = Pick<DataOf<"assistant.message">, "model" | "stopReason"> & { blocks: Block[] };
+
+/** Writes a conversation whose source has one record for each whole message, and no marks for turns. */
+export class Dialogue {
+  /** Of the record being read. */
+  time: number | undefined;
+  inherited: true | undefined;
+
+  readonly #output: Output;
+  #lastSeq = 0;
+  /** `activeAt` is the time of the turn's last work. The wait for the next prompt is no part of it. */
+  #turn: { inherited: true | undefined; activeAt: number | undefined; failure?: string } | undefined;
+
+  constructor(output: Output) {
+    this.#output = output;
+  }
+
+  get lastSeq(): number {
+    return this.#lastSeq;
+  }
+
+  prompt(key: string, content: Content, origin: Origin = "human"): void {
+    this.endTurn();
+    this.#turn = { inherited: this.inherited, activeAt: this.time };
+    this.emit({ type: "turn.started", data: {} }, `${key}/turn`);
+    this.emit({ type: "user.message", data: { content, origin } }, key);
+  }
+
+  inject(key: string, content: Content): void {
+    this.emit({ type: "user.message", data: { content, origin: "injected" } }, key);
+  }
+
+  /** The key is also the id of the request. */
+  reply(key: string, { blocks, model, stopReason }: Reply): void {
+    const content = blocks.filter((block) => block.type !== "tool_use");
+    const calls = blocks.filter((block) => block.type === "tool_use");
+    if (content.length > 0 || calls.length === 0) {
+      this.emit({ type: "assistant.message", data: { content, requestId: key, model, stopReason } }, key);
+    }
+
+    for (const [index, { callId, name, args }] of calls.entries()) {
+      this.emit({ type: "tool.call", data: { callId, name, args, requestId: key } }, `${key}/${index}`);
+    }
+    this.#noteWork();
+  }
+
+  result(data: DataOf<"tool.result">): void {
+    this.emit({ type: "tool.result", data });
+    this.#noteWork();
+  }
+
+  /** The turn has failed, unless more work follows, as it does after a retry. */
+  noteFailure(reason: string): void {
+    if (this.#turn) this.#turn.failure = reason;
+  }
+
+  endTurn(given?: TurnOutcome): void {
+    if (!this.#turn) return;
+    const { inherited, activeAt: time, failure: reason } = this.#turn;
+    const outcome = given ?? (reason === undefined ? "completed" : "failed");
+    this.#turn = undefined;
+    this.#lastSeq = this.#output.emit({ type: "turn.ended", data: { outcome, reason }, time, inherited });
+  }
+
+  emit(fact: Fact, key?: string): void {
+    this.#lastSeq = this.#output.emit({ key, time: this.time, inherited: this.inherited, ...fact });
+  }
+
+  #noteWork(): void {
+    if (this.#turn) this.#turn = { inherited: this.#turn.inherited, activeAt: this.time };
+  }
+}
+
+/** Arguments that a source keeps as JSON text. Text that is no object stays as it is. */
+export function argumentsOf(value: unknown): unknown {
+  if (typeof value !== "string") return value;
+  if (value.trim() === "") return {};
+  return (nestsTooDeep(value) ? undefined : parseRecord(value)) ?? value;
+}

@@ -1,0 +1,99 @@
+import { type Content, hasCode, TurnlogError, textOf } from "@turnlog/events";
+import { partsOf } from "../claude-code/content.ts";
+import { Dialogue } from "../dialogue.ts";
+import { asRecord, asText } from "../fields.ts";
+import type { Output, SourceRecord } from "../format.ts";
+import { blocksIn, isInstruction, replyBlocks, timeOf, toolsOf, usageIn } from "./shapes.ts";
+
+/** Translates one array of messages. They have no ids to trust, so a key is the session and a position. */
+export class Conversation {
+  readonly #dialogue: Dialogue;
+  readonly #id: string;
+  #position = 0;
+  #system: string | undefined;
+  #hasBegun = false;
+
+  constructor(output: Output) {
+    this.#dialogue = new Dialogue(output);
+    this.#id = output.id;
+  }
+
+  /** Reads the fields that stand beside `messages`. */
+  configure(fields: SourceRecord): void {
+    this.#system = asText(textOf(blocksIn(fields.system)));
+    const data = { model: asText(fields.model), system: this.#system, tools: toolsOf(fields) };
+    if (Object.values(data).some(Boolean)) this.#dialogue.emit({ type: "session.configured", data });
+  }
+
+  /** A message that cannot be read is reported once those after it are in. */
+  readAll(messages: SourceRecord[]): void {
+    let fault: unknown;
+    for (const message of messages) {
+      try {
+        this.#read(message);
+      } catch (error) {
+        if (!hasCode(error, "invalid_event")) throw error;
+        fault ??= error;
+      }
+    }
+    if (fault) throw fault;
+  }
+
+  #read(message: SourceRecord): void {
+    const { role, type } = message;
+    const key = `${this.#id}:${++this.#position}`;
+    this.#dialogue.time = timeOf(message);
+    this.#hasBegun ||= !isInstruction(message);
+
+    if (isInstruction(message)) this.#readInstruction(key, contentIn(message.content));
+    else if (role === "user") this.#readUser(key, message);
+    else if (role === "assistant") this.#readReply(key, message);
+    else if (role === "tool" || role === "function") this.#readResult(message);
+    else
+      throw new TurnlogError(
+        "invalid_event",
+        `message ${this.#position} has no known role (${asText(role ?? type) ?? "none"})`,
+      );
+  }
+
+  #readInstruction(key: string, content: Content): void {
+    if (this.#hasBegun) {
+      this.#dialogue.inject(key, content);
+      return;
+    }
+    this.#system = [this.#system, textOf(content)].filter(Boolean).join("\n\n");
+    this.#dialogue.emit({ type: "session.configured", data: { system: this.#system } });
+  }
+
+  #readUser(key: string, { content }: SourceRecord): void {
+    const parts = partsOf(content);
+    const results = parts.filter(isResult);
+    for (const result of results) this.#readResult(result);
+
+    const rest = parts.filter((part) => !isResult(part));
+    if (results.length === 0) this.#dialogue.prompt(key, contentIn(content));
+    else if (rest.length > 0) this.#dialogue.inject(key, blocksIn(rest));
+  }
+
+  #readReply(key: string, message: SourceRecord): void {
+    const stopReason = asText(message.stop_reason ?? message.finish_reason);
+    this.#dialogue.reply(key, { blocks: replyBlocks(message), model: asText(message.model), stopReason });
+
+    const data = usageIn(message, key);
+    if (data) this.#dialogue.emit({ type: "usage.reported", data }, key);
+  }
+
+  #readResult(result: SourceRecord): void {
+    const callId = asText(result.tool_use_id ?? result.tool_call_id ?? result.name) ?? "";
+    const outcome = result.is_error === true ? "error" : "ok";
+    this.#dialogue.result({ callId, content: contentIn(result.content), outcome });
+  }
+}
+
+function contentIn(content: unknown): Content {
+  return typeof content === "string" ? content : blocksIn(content);
+}
+
+function isResult(part: unknown): part is SourceRecord {
+  return asRecord(part).type === "tool_result";
+}

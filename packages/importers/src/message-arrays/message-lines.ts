@@ -1,0 +1,27 @@
+import { JsonLines } from "../decoding/json-lines.ts";
+import type { Decoder, SourceLine } from "../format.ts";
+
+/**
+ * JSON Lines that must begin with a whole record. Source code, notes and settings often have a message on a
+ * line of its own, and are no conversation for that.
+ */
+export class MessageLines implements Decoder {
+  readonly #lines = new JsonLines();
+  #hasBegun = false;
+
+  push(chunk: Buffer): Iterable<SourceLine> {
+    return this.#checked(this.#lines.push(chunk));
+  }
+
+  end(): Iterable<SourceLine> {
+    return this.#checked(this.#lines.end());
+  }
+
+  *#checked(lines: Iterable<SourceLine>): Generator<SourceLine> {
+    for (const line of lines) {
+      const isForeign = !this.#hasBegun && line.records.length === 0;
+      this.#hasBegun = true;
+      yield isForeign ? { number: line.number, records: [{}] } : line;
+    }
+  }
+}

@@ -1,0 +1,100 @@
+import { type Block, type DataOf, isRecord } from "@turnlog/events";
+import { blockOf, partsOf } from "../claude-code/content.ts";
+import { usageOf } from "../claude-code/usage.ts";
+import { argumentsOf } from "../dialogue.ts";
+import { asList, asRecord, asText, asTime, tokenCount } from "../fields.ts";
+import type { SourceRecord } from "../format.ts";
+
+// OpenAI's and Anthropic's shapes do not clash, so a message is read without knowing whose it is.
+
+const ROLES = new Set<unknown>(["system", "developer", "user", "assistant", "tool", "function"]);
+const OPENAI_PARTS = new Set<unknown>(["image_url", "input_image", "input_audio", "file", "input_file"]);
+
+/** As milliseconds this is in 1973, and as seconds in the year 5138. */
+const MOST_SECONDS = 1e11;
+
+export function isMessage(record: SourceRecord): boolean {
+  return (
+    ROLES.has(record.role) && ("content" in record || "tool_calls" in record || "function_call" in record)
+  );
+}
+
+export function isInstruction({ role }: SourceRecord): boolean {
+  return role === "system" || role === "developer";
+}
+
+export function timeOf(record: SourceRecord): number | undefined {
+  const value = record.timestamp ?? record.created_at ?? record.created;
+  if (typeof value !== "number") return asTime(value);
+  return asTime(Math.round(value < MOST_SECONDS ? value * 1000 : value));
+}
+
+export function blocksIn(content: unknown): Block[] {
+  return partsOf(content).map(partOf);
+}
+
+/** All that an assistant's message holds. OpenAI keeps reasoning, refusals and calls beside the content. */
+export function replyBlocks(message: SourceRecord): Block[] {
+  const reasoning = asText(message.reasoning_content ?? message.reasoning);
+  const calls = [...asList(message.tool_calls), message.function_call].filter(isRecord);
+  return [
+    ...(reasoning ? [{ type: "reasoning" as const, text: reasoning }] : []),
+    ...blocksIn(message.content),
+    ...blocksIn(message.refusal),
+    ...calls.map(callOf),
+  ];
+}
+
+function partOf(value: unknown): Block {
+  const part = asRecord(value);
+  const text = asText(part.type === "refusal" ? part.refusal : part.text);
+
+  if (part.type === "tool_use") return callOf(part);
+  if (text && /^(input_text|output_text|refusal)$/.test(String(part.type))) return { type: "text", text };
+  return OPENAI_PARTS.has(part.type) ? fileOf(part) : blockOf(value);
+}
+
+function fileOf(part: SourceRecord): Block {
+  const { file_data: fileData, filename } = asRecord(part.file ?? part);
+  const url = asText(asRecord(part.image_url).url ?? part.image_url ?? fileData) ?? "";
+  const [prefix, mediaType] = /^data:([^;,]+);base64,/.exec(url) ?? [];
+
+  if (prefix && mediaType)
+    return { type: "file", mediaType, data: url.slice(prefix.length), name: asText(filename) };
+  if (url && part.image_url) return { type: "file", mediaType: "image/*", url };
+  return { type: "opaque", provider: "openai", data: part };
+}
+
+/** A call in OpenAI's older form has no id. Its result names the function. */
+function callOf(call: SourceRecord): Block {
+  const target = asRecord(call.function ?? call.custom ?? call);
+  const name = asText(target.name) ?? "";
+  const args = argumentsOf(target.arguments ?? target.input ?? target.args);
+  return { type: "tool_use", callId: asText(call.call_id ?? call.id) ?? name, name, args };
+}
+
+export function toolsOf(fields: SourceRecord): DataOf<"session.configured">["tools"] {
+  const tools = asList(fields.tools ?? fields.functions).map((value) => {
+    const tool = asRecord(asRecord(value).function ?? asRecord(value).custom ?? value);
+    const name = asText(tool.name) ?? asText(tool.type) ?? "";
+    return { name, description: asText(tool.description), inputSchema: tool.parameters ?? tool.input_schema };
+  });
+  return tools.length > 0 ? tools : undefined;
+}
+
+/** OpenAI counts cached tokens within the input, and Anthropic beside it. */
+export function usageIn(message: SourceRecord, requestId: string): DataOf<"usage.reported"> | undefined {
+  const usage = asRecord(message.usage);
+  const isChat = "prompt_tokens" in usage;
+  if (!isChat && !("input_tokens_details" in usage)) return usageOf(message, requestId);
+
+  const prompt = tokenCount(usage, isChat ? "prompt_tokens" : "input_tokens");
+  const details = asRecord(usage.prompt_tokens_details ?? usage.input_tokens_details);
+  const cacheRead = Math.min(prompt, tokenCount(details, "cached_tokens"));
+  const output = tokenCount(usage, isChat ? "completion_tokens" : "output_tokens");
+  return {
+    tokens: { input: prompt - cacheRead, output, cacheRead },
+    requestId,
+    model: asText(message.model),
+  };
+}

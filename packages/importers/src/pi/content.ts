@@ -1,0 +1,63 @@
+import { type Block, type DataOf, isRecord, textOf } from "@turnlog/events";
+import { partsOf } from "../claude-code/content.ts";
+import { argumentsOf } from "../dialogue.ts";
+import { asRecord, asText, tokenCount } from "../fields.ts";
+import type { SourceRecord } from "../format.ts";
+
+/** pi adds its verdict after the command's own output. */
+const VERDICT_LENGTH = 100;
+
+export function blocksIn(content: unknown): Block[] {
+  return partsOf(content).map(blockOf);
+}
+
+function blockOf(value: unknown): Block {
+  if (typeof value === "string") return { type: "text", text: value };
+  const part = asRecord(value);
+  const { type, text, thinking, data, mimeType } = part;
+
+  if (type === "text" && typeof text === "string") return { type, text };
+  if (type === "thinking" && typeof thinking === "string" && part.redacted !== true) {
+    return { type: "reasoning", text: thinking, signature: asText(part.thinkingSignature) };
+  }
+  if (type === "image" && typeof data === "string" && typeof mimeType === "string") {
+    return { type: "file", mediaType: mimeType, data };
+  }
+  if (type === "toolCall") {
+    const args = argumentsOf(part.arguments ?? part.partialJson);
+    return { type: "tool_use", callId: asText(part.id) ?? "", name: asText(part.name) ?? "", args };
+  }
+  return { type: "opaque", provider: "pi", data: value };
+}
+
+export function tokensOf({ usage }: SourceRecord): DataOf<"usage.reported">["tokens"] | undefined {
+  if (!isRecord(usage)) return undefined;
+  return {
+    input: tokenCount(usage, "input"),
+    output: tokenCount(usage, "output"),
+    cacheRead: tokenCount(usage, "cacheRead"),
+    cacheWrite: tokenCount(usage, "cacheWrite"),
+  };
+}
+
+export function resultOf(message: SourceRecord): DataOf<"tool.result"> {
+  const result = { callId: asText(message.toolCallId) ?? "", content: blocksIn(message.content) };
+  if (message.isError !== true) return { ...result, outcome: "ok" };
+
+  const text = textOf(result.content).trim();
+  if (text === "Tool execution was blocked") return { ...result, outcome: "denied" };
+  if (text === "Skipped due to queued user message.") return { ...result, outcome: "not_started" };
+
+  const verdict = text.slice(-VERDICT_LENGTH);
+  if (/(?:Command|Operation) aborted$/.test(verdict)) return { ...result, outcome: "cancelled" };
+
+  const code = /Command exited with code (-?\d{1,9})$/.exec(verdict)?.[1];
+  return { ...result, outcome: "error", exitCode: code ? Number(code) : undefined };
+}
+
+/** What a command that the user ran printed, and how it ended if not well. */
+export function commandOutputOf({ output, exitCode, cancelled }: SourceRecord): string {
+  const printed = asText(output) ?? "(no output)";
+  if (cancelled === true) return `${printed}\n(cancelled)`;
+  return typeof exitCode === "number" && exitCode !== 0 ? `${printed}\n(exit code ${exitCode})` : printed;
+}

@@ -1,0 +1,50 @@
+import { join } from "node:path";
+import { JsonLines } from "../decoding/json-lines.ts";
+import { asText, asTime } from "../fields.ts";
+import { type Format, type Identity, type SourceRecord, sessionIdOf } from "../format.ts";
+import { Entries } from "./entries.ts";
+
+const SOURCE = "pi";
+
+/** A file is named `<time>_<session id>.jsonl`. */
+const ID_IN_PATH = /(?:^|[\\/])\d{4}-[\dT-]+Z_([^\\/]+)\.jsonl$/;
+
+export const pi: Format = {
+  source: SOURCE,
+  version: 1,
+
+  folders(env, home) {
+    const agent = env.PI_CODING_AGENT_DIR || join(home, ".pi", "agent");
+    const folders = [join(agent, "sessions"), env.PI_CODING_AGENT_SESSION_DIR];
+    return folders.flatMap((folder) => (folder ? [folder.replace(/^~(?=$|[\\/])/, () => home)] : []));
+  },
+  logName: /\.jsonl$/,
+
+  decoder: () => new JsonLines(),
+  isWhole: (record) => typeof record.type === "string" && typeof record.timestamp === "string",
+  identify,
+  translator(output, identity) {
+    const entries = new Entries(output, identity);
+    return (record) => entries.read(record);
+  },
+};
+
+function identify(path: string, [first]: Iterable<SourceRecord>): Identity | undefined {
+  const time = asTime(first?.timestamp);
+  if (!first || time === undefined) return undefined;
+
+  if (first.type !== "session") {
+    // The header was lost, but the name still tells the session.
+    const named = ID_IN_PATH.exec(path)?.[1];
+    const isEntry = /^(message|\w+_change)$/.test(String(first.type));
+    return named && isEntry ? { sourceId: named, time } : undefined;
+  }
+
+  const sourceId = asText(first.id);
+  if (!sourceId) return undefined;
+
+  const original = asText(first.parentSession ?? first.branchedFrom);
+  const parentId = original && (ID_IN_PATH.exec(original)?.[1] ?? original);
+  const parent = parentId ? { session: sessionIdOf(SOURCE, parentId), relation: "fork" as const } : undefined;
+  return { sourceId, time, cwd: asText(first.cwd), parent };
+}
