@@ -122,6 +122,15 @@ describe("restoring", () => {
     }
   });
 
+  test("a jsonl export that lost its first line is reported, and its other sessions come in", async () => {
+    const [from, to] = [await origin(), setUp()];
+    const rest = (await from.exported("jsonl")).toString().replace(/^.*\n/, "");
+
+    const receipt = await to.add(rest, "cut.jsonl");
+    expect(receipt).toMatchObject({ files: { failed: 1 }, problems: [{ line: 1, severity: "error" }] });
+    expect(to.layout.folders()).toEqual([CHILD]);
+  });
+
   const edit = (name, change) => (files) => {
     files[name] = Buffer.from(change(Buffer.from(files[name]).toString()));
   };

@@ -11,13 +11,15 @@ import { Restoration } from "./restoration.ts";
 import { Workspace } from "./workspace.ts";
 
 const HEADER_START = /^\s*\{"seq":0,"time":\d+,"type":"session\.started"/;
+/** A log whose header is spoilt is still ours, and must be reported rather than skipped. */
+const SEALED_LINE = /^\{"seq":\d+,"time":.*,"hash":"[0-9a-f]{64}"\}$/m;
 const BLOB_START = '{"type":"blob"';
 const OPENING_BYTES = 80;
 const BATCH_BYTES = 1024 * 1024;
 const NEWLINE = Buffer.from("\n");
 
 export function isOwnLog(head: Buffer): boolean {
-  return HEADER_START.test(head.toString());
+  return [HEADER_START, SEALED_LINE].some((pattern) => pattern.test(head.toString()));
 }
 
 /** Restores each session of a `jsonl` export, or the one of an `events.jsonl` that has its blobs beside it. */
@@ -26,6 +28,7 @@ export async function importOwnLog({ layout, file, onProgress }: FileJob): Promi
   const restoration = new Restoration(layout, file.path);
   let current: IncomingLog | undefined;
   let number = 0;
+  let firstStray: number | undefined;
 
   for (const { bytes, end, isUnended } of linesOf(file)) {
     number++;
@@ -39,6 +42,8 @@ export async function importOwnLog({ layout, file, onProgress }: FileJob): Promi
         "The last line is cut short, and is left out. Import a whole copy to add the rest.",
         number,
       );
+    } else if (!current && !HEADER_START.test(opening)) {
+      firstStray ??= number;
     } else if (opening.startsWith(BLOB_START)) {
       if (!current?.addBlob(bytes)) restoration.fail("The line's blob does not match its digest.", number);
     } else {
@@ -52,6 +57,11 @@ export async function importOwnLog({ layout, file, onProgress }: FileJob): Promi
   }
 
   await current?.restore(restoration);
+  if (firstStray)
+    restoration.fail(
+      "No session.started comes before this line, so its session was not imported. Export it again.",
+      firstStray,
+    );
   return restoration.report();
 }
 

@@ -53,9 +53,10 @@ export class Restoration {
     };
   }
 
+  /** A file that was restored only in part has failed, so that the next import reads it again. */
   #status(): FileReport["status"] {
-    if (this.#changed.length > 0) return "imported";
     if (this.#problems.some(({ severity }) => severity === "error")) return "failed";
+    if (this.#changed.length > 0) return "imported";
     return this.#held.length > 0 ? "unchanged" : "skipped";
   }
 }
