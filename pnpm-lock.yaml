@@ -38,9 +38,6 @@ importers:
       env-paths:
         specifier: 4.0.0
         version: 4.0.0
-      fflate:
-        specifier: 0.8.4
-        version: 0.8.4
       fs-native-extensions:
         specifier: 1.5.1
         version: 1.5.1
@@ -123,6 +120,9 @@ importers:
       fast-check:
         specifier: 4.11.1
         version: 4.11.1
+      fflate:
+        specifier: 0.8.4
+        version: 0.8.4
       typescript:
         specifier: 7.1.2
         version: 7.1.2

@@ -39,6 +39,8 @@ export interface Output {
   emit(event: ImportedEvent): number;
   /** The log of a further session that the same file holds. */
   openChild(identity: Identity): Promise<Output>;
+  /** Says that the children opened so far get no more events, so that a file may hold any number of them. */
+  finishChildren(): Promise<void>;
 }
 
 /**

@@ -1,5 +1,10 @@
 import { claudeCode } from "./claude-code/claude-code.ts";
+import { claw } from "./claw/claw.ts";
+import { codex } from "./codex/codex.ts";
+import { dsh } from "./dsh/dsh.ts";
 import type { Format } from "./format.ts";
+import { messageArrays } from "./message-arrays/message-arrays.ts";
+import { pi } from "./pi/pi.ts";
 
-/** Every format that can be imported. The first that identifies a file reads it. */
-export const formats: Format[] = [claudeCode];
+/** Every format that can be imported; some sources have two. The first that identifies a file reads it. */
+export const formats: Format[] = [codex, dsh, pi, claw, claudeCode, messageArrays].flat();

@@ -42,6 +42,7 @@ export class Translation {
   /** The file's own log is first, so that bytes are durable before any event that comes from them. */
   readonly #logs: ImportedLog[] = [];
   readonly #childLocks: FileLock[] = [];
+  readonly #changedChildren: string[] = [];
   readonly #lines = noLines();
   readonly #problems: ImportProblem[] = [];
   /** The line being translated, the events that it has given, and how many of those were new. */
@@ -176,15 +177,28 @@ export class Translation {
 
     const paths = this.#job.layout.session(id);
     this.#childLocks.push(await lockSession(paths, LOCK_WAIT_MS));
-    if (fs.existsSync(paths.deletedMarker))
-      return { id, emit: () => 0, openChild: (next) => this.#openChild(next) };
-    return this.#outputTo(await this.#open(id, identity));
+    return this.#outputTo(fs.existsSync(paths.deletedMarker) ? { id } : await this.#open(id, identity));
   }
 
-  #outputTo(log: ImportedLog): Output {
+  async #finishChildren(): Promise<void> {
+    const [own, ...children] = this.#logs;
+    await own?.flush();
+    for (const log of children) {
+      log.endTranslation();
+      await log.publish();
+      await log.close();
+      if (log.isChanged) this.#changedChildren.push(log.id);
+      this.#logs.splice(1, 1);
+    }
+    for (const lock of this.#childLocks.splice(0)) lock.release();
+  }
+
+  /** A session that was removed has an id and no log. */
+  #outputTo(log: ImportedLog | { id: string }): Output {
     return {
       id: log.id,
-      emit: (event) => this.#emit(log, event),
+      emit: (event) => (log instanceof ImportedLog ? this.#emit(log, event) : 0),
+      finishChildren: () => this.#finishChildren(),
       openChild: (next) => this.#openChild(next),
     };
   }
@@ -204,7 +218,10 @@ export class Translation {
       this.#problems.push({ path: this.#job.file.path, severity: "error", message });
     }
 
-    const changedSessions = this.#logs.filter((log) => log.isChanged).map((log) => log.id);
+    const changedSessions = this.#logs
+      .filter((log) => log.isChanged)
+      .map((log) => log.id)
+      .concat(this.#changedChildren);
     const status = changedSessions.length > 0 ? "imported" : "unchanged";
     const session = isComplete ? id : undefined;
     return { status, session, changedSessions, lines: this.#lines, problems: this.#problems };

@@ -69,6 +69,6 @@ function translator(output: Output, identity: Identity): Translator {
     if (!conversation) return begin(output, record);
 
     const further = { sourceId: `${identity.sourceId}/line-${line}`, time: timeOf(record) ?? identity.time };
-    return output.openChild(further).then((log) => begin(log, record));
+    return output.finishChildren().then(async () => begin(await output.openChild(further), record));
   };
 }
