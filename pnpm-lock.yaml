@@ -135,12 +135,18 @@ importers:
 
   apps/cli:
     dependencies:
+      '@turnlog/audit':
+        specifier: workspace:*
+        version: link:../../packages/audit
       '@turnlog/events':
         specifier: workspace:*
         version: link:../../packages/events
       '@turnlog/export':
         specifier: workspace:*
         version: link:../../packages/export
+      '@turnlog/log':
+        specifier: workspace:*
+        version: link:../../packages/log
       '@turnlog/messages':
         specifier: workspace:*
         version: link:../../packages/messages
@@ -152,6 +158,18 @@ importers:
         version: link:../../packages/store
 
   migrations: {}
+
+  packages/audit:
+    dependencies:
+      '@turnlog/events':
+        specifier: workspace:*
+        version: link:../events
+      '@turnlog/messages':
+        specifier: workspace:*
+        version: link:../messages
+      '@turnlog/query':
+        specifier: workspace:*
+        version: link:../query
 
   packages/checkpoints:
     dependencies:
@@ -260,6 +278,18 @@ importers:
         specifier: workspace:*
         version: link:../titles
 
+  packages/redaction:
+    dependencies:
+      '@turnlog/events':
+        specifier: workspace:*
+        version: link:../events
+      '@turnlog/log':
+        specifier: workspace:*
+        version: link:../log
+      '@turnlog/messages':
+        specifier: workspace:*
+        version: link:../messages
+
   packages/references:
     dependencies:
       '@turnlog/events':
@@ -352,6 +382,9 @@ importers:
       '@turnlog/query':
         specifier: workspace:*
         version: link:../query
+      '@turnlog/redaction':
+        specifier: workspace:*
+        version: link:../redaction
       '@turnlog/references':
         specifier: workspace:*
         version: link:../references

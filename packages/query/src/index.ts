@@ -1,5 +1,6 @@
 export type { IndexSettings, OnProgress } from "./indexing/catch-up.ts";
 export type { Filter, Page } from "./reports/filter.ts";
+export { findHolders, type Holder } from "./reports/holders.ts";
 export { type ListOptions, listSessions, resolveSession, type SessionSummary } from "./reports/sessions.ts";
 export { type Grouping, readStats, type Stats, type StatsGroup, type StatsOptions } from "./reports/stats.ts";
 export { findToolCalls, type ToolCallFilter } from "./reports/tool-calls.ts";

@@ -34,5 +34,6 @@ export type {
   TurnResult,
 } from "@turnlog/session";
 export type { Place } from "./place.ts";
+export type { Removal } from "./remove-sessions.ts";
 export { openStore, type Store, type StoreOptions } from "./store.ts";
 export type { VerifyReport } from "./verify-session.ts";

@@ -12,7 +12,7 @@ import {
   exportSessions,
 } from "@turnlog/export";
 import type { Receipt } from "@turnlog/importers";
-import { damageError, Layout, LogReader } from "@turnlog/log";
+import { checkHead, damageError, type HeadCheck, Layout, LogReader, type SavedHead } from "@turnlog/log";
 import {
   type ContextChange,
   followTranscript,
@@ -39,6 +39,7 @@ import envPaths from "env-paths";
 import { readConfig } from "./config.ts";
 import { exportSubjects } from "./export-subjects.ts";
 import { locate, type Place } from "./place.ts";
+import { type Removal, removeSessions } from "./remove-sessions.ts";
 import { type VerifyReport, verifySession } from "./verify-session.ts";
 
 export interface StoreOptions {
@@ -281,6 +282,18 @@ export class Store implements AsyncDisposable {
     const reports: VerifyReport[] = [];
     for (const id of ids) reports.push(await verifySession(this.#layout.session(id), repair));
     return reports;
+  }
+
+  /** Compares heads that were saved elsewhere, such as those of `verify`'s reports, with the logs as they are. */
+  async checkHeads(heads: SavedHead[]): Promise<HeadCheck[]> {
+    return heads.map((head) => checkHead(this.#layout, head));
+  }
+
+  /** Deletes sessions for good, from the index too. One with a live writer is refused in its own report. */
+  async remove(sessions: string[], { dryRun = false } = {}): Promise<Removal[]> {
+    const ids: string[] = [];
+    for (const session of sessions) ids.push(await this.resolve(session));
+    return removeSessions(this.#layout, this.#index, ids, dryRun);
   }
 
   /** Recomputes `derived/` from the logs. */
