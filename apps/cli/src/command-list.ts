@@ -30,5 +30,7 @@ export const COMMANDS = [
   entry("compact", "Make room in a session's context", () => import("./commands/compact.ts")),
   entry("reference", "Print the snapshot that a mention would log", () => import("./commands/reference.ts")),
   entry("verify", "Check logs against their hash chains", () => import("./commands/verify.ts")),
+  entry("redact", "Mask the secrets in every local copy of a session", () => import("./commands/redact.ts")),
+  entry("rm", "Delete sessions for good", () => import("./commands/rm.ts")),
   entry("rebuild", "Compute the index and caches again from the logs", () => import("./commands/rebuild.ts")),
 ];

@@ -1,13 +1,17 @@
-import type { VerifyReport } from "@turnlog/store";
+import { resolve } from "node:path";
+import { formatHeads, readHeads, replaceFile } from "@turnlog/log";
+import type { Store, VerifyReport } from "@turnlog/store";
 import type { Command } from "commander";
 import { examples, SESSION_HELP } from "../options.ts";
-import { plural } from "../terminal/figures.ts";
+import { count, plural } from "../terminal/figures.ts";
 import { printJsonArray } from "../terminal/json.ts";
 import { colors, note, oneLine, printLines } from "../terminal/output.ts";
 import { explainNothing, withStore } from "../with-store.ts";
 
 interface Options {
   repair?: boolean;
+  save?: string;
+  against?: string;
   json?: boolean;
 }
 
@@ -15,22 +19,67 @@ export function define(command: Command): void {
   command
     .argument("[session]", `${SESSION_HELP} (default: all)`)
     .option("--repair", "rewrite a damaged log, keeping the damaged bytes in a blob")
+    .option("--save <file>", "write each session's head to a file, to keep elsewhere")
+    .option("--against <file>", "also check that the store still holds the heads in this file")
     .option("--json", "print a JSON array with a report for each session")
-    .addHelpText("after", examples("verify", "verify last --repair"))
-    .action((session: string | undefined, { repair, json }: Options) =>
-      withStore(command, async (store) => {
-        const reports = await store.verify(session, { repair });
-        const isDamaged = reports.some(({ problems }) => problems.length > 0);
-        if (isDamaged) process.exitCode = 1;
-
-        if (json) await printJsonArray(reports);
-        else if (reports.length > 0) await printLines(lines(reports));
-
-        if (reports.length === 0) await explainNothing(store);
-        if (isDamaged && !repair)
-          note("`turnlog verify --repair` keeps every good event and sets the rest aside.");
-      }),
+    .addHelpText(
+      "after",
+      examples("verify", "verify last --repair", "verify --against heads.json --save heads.json"),
+    )
+    .action((session: string | undefined, options: Options) =>
+      withStore(command, (store) => verify(store, session, options)),
     );
+}
+
+async function verify(
+  store: Store,
+  session: string | undefined,
+  { repair, save, against, json }: Options,
+): Promise<void> {
+  const saved = against === undefined ? [] : readHeads(against);
+  const reports = await store.verify(session, { repair });
+  const checks = await store.checkHeads(
+    saved.filter((head) => session === undefined || head.session === reports[0]?.session),
+  );
+
+  const isDamaged = reports.some(({ problems }) => problems.length > 0);
+  const mismatches = checks.filter(({ status }) => status !== "same" && status !== "grown");
+  if (isDamaged || mismatches.length > 0) process.exitCode = 1;
+
+  if (json) {
+    const bySession = new Map<string, object>(reports.map((report) => [report.session, report]));
+    for (const { session: id, ...check } of checks)
+      bySession.set(id, { session: id, ...bySession.get(id), against: check });
+    await printJsonArray(bySession.values());
+  } else {
+    if (reports.length > 0) await printLines(lines(reports));
+    for (const { session: id, status, detail } of mismatches)
+      await printLines([`${colors.red(status)} ${id}: ${oneLine(detail)}`]);
+    if (against !== undefined)
+      await printLines([
+        `${count(checks.length - mismatches.length)} of ${plural(checks.length, "saved head")} still held.`,
+      ]);
+  }
+
+  if (reports.length === 0 && checks.length === 0) await explainNothing(store);
+  if (isDamaged && !repair) note("`turnlog verify --repair` keeps every good event and sets the rest aside.");
+  if (save === undefined) return;
+  if (mismatches.length > 0)
+    return note("No heads were saved. If all of this is as it should be, run --save without --against.");
+
+  const readable = reports.filter(({ headSeq }) => headSeq >= 0);
+  replaceFile(
+    resolve(save),
+    formatHeads(
+      readable.map(({ session, logId, headSeq, headHash }) => ({
+        session,
+        logId,
+        seq: headSeq,
+        hash: headHash,
+      })),
+    ),
+  );
+  note(`Saved ${plural(readable.length, "head")} to ${save}. Keep it where this machine cannot change it.`);
 }
 
 function* lines(reports: VerifyReport[]): Generator<string> {

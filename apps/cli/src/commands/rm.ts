@@ -1,0 +1,121 @@
+import { TurnlogError } from "@turnlog/events";
+import type { Removal, SessionSummary, Store } from "@turnlog/store";
+import type { Command } from "commander";
+import { confirm } from "../confirm.ts";
+import { examples, filterOf, SESSION_HELP } from "../options.ts";
+import { plural } from "../terminal/figures.ts";
+import { printJsonArray } from "../terminal/json.ts";
+import { colors, note, oneLine, printLines, reportError } from "../terminal/output.ts";
+import { withStore } from "../with-store.ts";
+
+interface Options {
+  olderThan?: string;
+  project?: string;
+  source?: string;
+  subagents?: boolean;
+  dryRun?: boolean;
+  yes?: boolean;
+  json?: boolean;
+}
+
+const HOLDINGS: Record<Removal["holders"][number]["holds"], string> = {
+  copy: "is a fork or a copy, and keeps what it inherited",
+  origin: "is where it copied from, and keeps those messages",
+  reference: "keeps a snapshot of it",
+  subagent: "is its subagent, and keeps its task and work (see --subagents)",
+  parent: "is its parent, and keeps its task, its answer and any source lines of it",
+};
+
+export function define(command: Command): void {
+  command
+    .argument("[sessions...]", SESSION_HELP)
+    .option("--older-than <time>", "all that were last active before this: 90d, 2026-01-31")
+    .option("--project <folder>", "with --older-than: only in this working folder")
+    .option("--source <name>", "with --older-than: only from this source")
+    .option("--subagents", "their subagents too")
+    .option("--dry-run", "only show what would be deleted")
+    .option("-y, --yes", "don't ask")
+    .option("--json", "print a JSON array with a report for each session")
+    .addHelpText("after", examples("rm last --dry-run", "rm --older-than 90d --yes"))
+    .action((references: string[], options: Options) =>
+      withStore(command, (store) => remove(store, references, options)),
+    );
+}
+
+async function remove(store: Store, references: string[], options: Options): Promise<void> {
+  const { olderThan, dryRun, yes, json } = options;
+  if ((olderThan === undefined) === (references.length === 0)) {
+    throw new TurnlogError(
+      "invalid_argument",
+      "Name the sessions to delete, or give --older-than, but not both.",
+    );
+  }
+  if (olderThan === undefined && (options.project ?? options.source) !== undefined) {
+    throw new TurnlogError("invalid_argument", "--project and --source go with --older-than.");
+  }
+
+  // After a crash the same command comes again. It must finish the job, and `last` must not move on to another.
+  const finished = dryRun ? [] : await store.remove([]);
+  const isDone = (reference: string): boolean =>
+    finished.some(({ session }) => /^last$/i.test(reference) || session.includes(reference.toUpperCase()));
+  const chosen = await choose(
+    store,
+    references.filter((reference) => !isDone(reference)),
+    options,
+  );
+  const all = await store.list();
+  const ids = options.subagents ? withSubagents(chosen, all) : chosen;
+
+  const titles = new Map(all.map(({ id, title }) => [id, title]));
+  if (!dryRun && !yes && ids.length > 0) {
+    if (process.stdin.isTTY) note([...lines(await store.remove(ids, { dryRun: true }), titles)].join("\n"));
+    if (!(await confirm(`Delete ${plural(ids.length, "session")} for good?`)))
+      return note("Nothing was deleted.");
+  }
+
+  const removals = [...finished, ...(await store.remove(ids, { dryRun }))];
+  for (const { refusal } of removals) if (refusal) reportError(refusal);
+  if (removals.some(({ refusal }) => refusal)) process.exitCode = 1;
+
+  if (json) return printJsonArray(removals);
+  await printLines(lines(removals, titles));
+  if (removals.length === 0) note("No session is that old.");
+}
+
+async function choose(
+  store: Store,
+  references: string[],
+  { olderThan, project, source }: Options,
+): Promise<string[]> {
+  const ids: string[] = [];
+  for (const reference of references) ids.push(await store.resolve(reference));
+
+  if (olderThan !== undefined) {
+    const { since: limit, ...filter } = await filterOf(store, { since: olderThan, project, source });
+    for (const { id, updated_at } of await store.list(filter)) {
+      // Time 0 means that the source did not say, and an unknown age is no old age.
+      const updated = Date.parse(updated_at);
+      if (updated > 0 && updated < Number(limit)) ids.push(id);
+    }
+  }
+  return [...new Set(ids)];
+}
+
+function withSubagents(ids: string[], sessions: SessionSummary[]): string[] {
+  const family = new Set(ids);
+  for (let size = 0; size < family.size; ) {
+    size = family.size;
+    for (const { id, relation, parent_id } of sessions) {
+      if (relation === "subagent" && family.has(parent_id ?? "")) family.add(id);
+    }
+  }
+  return [...family];
+}
+
+function* lines(removals: Removal[], titles: Map<string, string | null>): Generator<string> {
+  for (const { session, removed, refusal, holders } of removals) {
+    if (refusal) continue;
+    yield `${removed ? "Deleted" : "Would delete"} ${session}  ${colors.dim(oneLine(titles.get(session) ?? ""))}`;
+    for (const holder of holders) yield colors.yellow(`  ${holder.session} ${HOLDINGS[holder.holds]}`);
+  }
+}
