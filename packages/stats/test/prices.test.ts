@@ -1,3 +1,4 @@
+import { calcPrice, waitForUpdate } from "@pydantic/genai-prices";
 import { expect, test } from "vitest";
 import { loadPricer } from "../src/index.ts";
 
@@ -21,4 +22,31 @@ test("an unknown model is unpriced, unless the user prices it", async () => {
   expect((await loadPricer())({ model: "home-made", tokens }, TIME)).toBeNull();
   const price = await loadPricer({ "Home-Made": { input: 1, output: 2, cacheRead: 0 } });
   expect(price({ model: "home-made", tokens }, TIME)).toBeCloseTo(0.004, 9);
+});
+
+test("our sums equal the price library's own for each of its models, in every tier", async () => {
+  const price = await loadPricer();
+  let compared = 0;
+  for (const { id: provider, models } of await waitForUpdate()) {
+    for (const { id: model } of models) {
+      for (const input of [10, 200_000 - 70, 200_001 - 70, 900_000]) {
+        const counts = {
+          input_tokens: input + 70,
+          output_tokens: 5,
+          cache_read_tokens: 30,
+          cache_write_tokens: 40,
+          cache_write_1h_tokens: 15,
+        };
+        const theirs = calcPrice(counts, model, { providerId: provider, timestamp: new Date(TIME) });
+        if (!theirs) continue;
+        const ours = price(
+          { model, provider, tokens: { input, output: 5, cacheRead: 30, cacheWrite: 40 }, cacheWrite1h: 15 },
+          TIME,
+        );
+        expect(ours, `${provider} ${model} ${input}`).toBeCloseTo(theirs.total_price, 10);
+        compared++;
+      }
+    }
+  }
+  expect(compared).toBeGreaterThan(4000);
 });
