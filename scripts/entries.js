@@ -2,5 +2,6 @@
 export const entries = [
   { name: "cli", source: "apps/cli/src/main.ts" },
   { name: "index", source: "packages/store/src/index.ts", library: true },
+  { name: "audit", source: "packages/audit/src/index.ts", library: true },
   { name: "runtime", source: "packages/runtime/src/index.ts", library: true },
 ];

@@ -1,7 +1,11 @@
-import { excerpt } from "@turnlog/events";
+import { PATTERNS, type Pattern, SEVERITIES, type Severity } from "@turnlog/audit";
+import { TurnlogError } from "@turnlog/events";
 import { TOOL_KINDS } from "@turnlog/messages";
-import type { Store, ToolCallRecord } from "@turnlog/store";
+import type { Store, ToolCallFilter, ToolCallRecord } from "@turnlog/store";
 import { type Command, Option } from "commander";
+import { callLines, csvLines, type Presentation, TEXT_LIMIT } from "../audit/call-lines.ts";
+import { reportPatterns } from "../audit/patterns.ts";
+import { reportRules } from "../audit/rules.ts";
 import {
   choice,
   examples,
@@ -11,33 +15,51 @@ import {
   wholeNumber,
   withFilters,
 } from "../options.ts";
-import { csvLine } from "../terminal/csv.ts";
-import { localTime, shortId } from "../terminal/figures.ts";
+import { plural } from "../terminal/figures.ts";
 import { printJsonArray } from "../terminal/json.ts";
-import { colors, note, oneLine, print, printLines, terminalWidth } from "../terminal/output.ts";
-import { argumentLines } from "../terminal/transcript.ts";
-import { clip } from "../terminal/width.ts";
+import { note, print, printLines } from "../terminal/output.ts";
 import { explainNothing, withStore } from "../with-store.ts";
 
-interface Options extends FilterOptions {
+interface Options extends FilterOptions, Presentation {
   tool?: string;
   kind?: ToolCallRecord["kind"];
   outcome?: ToolCallRecord["outcome"];
   match?: string;
   path?: string;
-  limit?: number;
-  full?: boolean;
-  json?: boolean;
-  csv?: boolean;
+  rules?: string | true;
+  rule?: string;
+  severity?: Severity;
+  failOn?: Severity;
+  patterns?: Pattern | true;
+  secrets?: boolean;
 }
 
 const OUTCOMES = ["ok", "error", "denied", "cancelled", "not_started", "unknown", "unanswered"];
-const TEXT_LIMIT = 50;
-const ARGUMENT_LINES = 12;
-const ARGUMENT_LENGTH = 4000;
+const RULE_AND_CALL_OPTIONS = ["rules", "rule", "severity", "tool", "kind", "match", "path", "outcome"];
 
 export function define(command: Command): void {
   command
+    .option(
+      "--rules [file]",
+      "only calls that break a rule: built in, in the store's rules.json or in this file",
+    )
+    .option("--rule <id>", "only what breaks this rule", (id) => id.trim().toLowerCase())
+    .addOption(
+      choice("--severity <severity>", "only what breaks a rule of this severity or more", SEVERITIES),
+    )
+    .addOption(
+      choice("--fail-on <severity>", "exit with 1 on a finding of this severity or more", SEVERITIES),
+    )
+    .addOption(
+      choice("--patterns [pattern]", "show patterns across calls, or one of them", PATTERNS).conflicts([
+        ...RULE_AND_CALL_OPTIONS,
+        "failOn",
+        "secrets",
+      ]),
+    )
+    .addOption(
+      new Option("--secrets", "show where secrets are, never their values").conflicts(RULE_AND_CALL_OPTIONS),
+    )
     .option("--tool <name>", "only this tool")
     .addOption(choice("--kind <kind>", "only this kind of tool, whatever the agent calls it", TOOL_KINDS))
     .option("--match <text>", "only calls with this text in their arguments")
@@ -58,14 +80,45 @@ export function define(command: Command): void {
         `audit --kind shell --match "rm -rf"`,
         "audit --outcome denied --since 7d",
         `audit --path "*.env" --csv`,
+        "audit --rules --fail-on high --since 1d",
+        "audit --patterns denials",
+        "audit --secrets",
       ),
     )
     .action((options: Options) => withStore(command, (store) => audit(store, options)));
 }
 
 export async function audit(store: Store, options: Options): Promise<void> {
-  const { tool, kind, outcome, match, path } = options;
-  const filter = { ...(await filterOf(store, options)), tool, kind, outcome, match, path };
+  const { tool, kind, outcome, match, path, json, csv, failOn } = options;
+  if (failOn && options.severity && SEVERITIES.indexOf(options.severity) > SEVERITIES.indexOf(failOn)) {
+    const message = `--severity ${options.severity} would hide findings from --fail-on ${failOn}. Leave it out.`;
+    throw new TurnlogError("invalid_argument", message);
+  }
+
+  const sessions = await filterOf(store, options);
+  const filter = { ...sessions, tool, kind, outcome, match, path };
+  let failing = 0;
+
+  if (options.secrets) {
+    const { reportSecrets } = await import("../audit/secrets.ts");
+    failing = await reportSecrets(store, sessions, { json, csv, limit: options.limit });
+  } else if (options.patterns) {
+    await reportPatterns(store, sessions, options);
+  } else if ([options.rules, options.rule, options.severity, failOn].some((given) => given !== undefined)) {
+    for (const { severity, findings } of await reportRules(store, filter, options)) {
+      if (failOn && SEVERITIES.indexOf(severity) >= SEVERITIES.indexOf(failOn)) failing += findings;
+    }
+  } else {
+    await listCalls(store, filter, options);
+  }
+
+  if (failOn && failing > 0) {
+    note(`Failed: ${plural(failing, "finding")} of severity ${failOn} or more.`);
+    process.exitCode = 1;
+  }
+}
+
+async function listCalls(store: Store, filter: ToolCallFilter, options: Options): Promise<void> {
   const limit = limitOf(options.limit, options.json || options.csv ? undefined : TEXT_LIMIT);
   const found = await store.toolCalls({ ...filter, newestFirst: true, limit: limit && limit + 1 });
   const calls = found.slice(0, limit).reverse();
@@ -78,38 +131,9 @@ export async function audit(store: Store, options: Options): Promise<void> {
   if (found.length > calls.length) note(`These are the latest ${calls.length}. --limit 0 shows all.`);
 }
 
-async function* csvLines(store: Store, calls: ToolCallRecord[]): AsyncGenerator<string> {
-  const schema = await store.schema();
-  yield csvLine(schema.find(({ table }) => table === "tool_calls")?.columns ?? []);
-  for (const call of calls) yield csvLine(Object.values(call));
-}
-
-function* textLines(calls: ToolCallRecord[], { full }: Options): Generator<string> {
+function* textLines(calls: ToolCallRecord[], options: Options): Generator<string> {
   for (const call of calls) {
-    const paint = call.outcome === "ok" ? colors.green : colors.red;
-    const place = [
-      call.turn && `turn ${call.turn}`,
-      `seq ${call.seq}`,
-      localTime(call.time),
-      call.rewound && "rewound",
-    ];
-    const where = `${colors.cyan(shortId(call.session_id))} ${colors.dim(place.filter(Boolean).join(" · "))}`;
     if (call !== calls[0]) yield "";
-    yield `${colors.bold(oneLine(call.name))}  ${paint(call.outcome)}  ${where}`;
-
-    const lines = argumentLines(JSON.parse(call.args), full ? undefined : ARGUMENT_LENGTH);
-    const shown = full || lines.length <= ARGUMENT_LINES + 1 ? lines : lines.slice(0, ARGUMENT_LINES);
-    yield* shown;
-    if (shown !== lines) yield colors.dim("  … --full shows the rest");
-
-    if (call.requested_args) yield field("requested", call.requested_args);
-    if (call.decision === "denied")
-      yield field(`denied by ${call.decided_by}`, call.decision_reason ?? call.error ?? "");
-    else if (call.error) yield field("result", call.error);
-    if (call.prompt) yield field("prompt", call.prompt);
+    yield* callLines(call, options);
   }
-}
-
-function field(label: string, text: string): string {
-  return `  ${colors.dim(`${label}:`)} ${clip(oneLine(excerpt(text, 300)), terminalWidth() - label.length - 4)}`;
 }

@@ -13,12 +13,14 @@ export interface ToolCallFilter extends Filter, Page {
   /** Text that occurs in a path that the call names, or a pattern with `*` for the whole path. */
   path?: string;
   newestFirst?: boolean;
+  /** For reading in batches: these full ids, without their subagents, and a range of seqs. Rows come in log order. */
+  within?: { sessions: string[]; from?: number; to?: number };
 }
 
 /** Rows of `tool_calls`, by default oldest first. */
 export function findToolCalls(db: Queries, filter: ToolCallFilter): Promise<ToolCallRecord[]> {
-  const { tool, kind, outcome, match, path, newestFirst, limit = -1, offset = 0 } = filter;
-  const order = newestFirst ? "desc" : "asc";
+  const { tool, kind, outcome, match, path, newestFirst, within, limit = -1, offset = 0 } = filter;
+  const order = newestFirst && !within ? "desc" : "asc";
   return db
     .selectFrom("tool_calls as c")
     .selectAll()
@@ -31,14 +33,23 @@ export function findToolCalls(db: Queries, filter: ToolCallFilter): Promise<Tool
         outcome !== undefined && sql`c.outcome = ${outcome}`,
         match !== undefined && hasText(match),
         path !== undefined && hasPath(path),
+        within !== undefined && isWithin(within),
       ]),
     )
-    .orderBy("c.time", order)
+    .$if(!within, (query) => query.orderBy("c.time", order))
     .orderBy("c.session_id", order)
     .orderBy("c.seq", order)
     .limit(limit)
     .offset(offset)
     .execute();
+}
+
+function isWithin({ sessions, from, to }: NonNullable<ToolCallFilter["within"]>): Condition {
+  return allOf([
+    sql`c.session_id in (select value from json_each(${JSON.stringify(sessions)}))`,
+    from !== undefined && sql`c.seq >= ${from}`,
+    to !== undefined && sql`c.seq <= ${to}`,
+  ]);
 }
 
 /** Arguments are JSON text, so the text is also looked for as JSON would spell it. */

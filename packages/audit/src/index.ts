@@ -1,0 +1,5 @@
+export { auditRules, type Finding, type RuleAudit, type RuleAuditOptions } from "./audit-rules.ts";
+export { loadRules, type RuleSources } from "./load-rules.ts";
+export { auditPatterns, PATTERNS, type Pattern, type PatternOptions, type PatternRow } from "./patterns.ts";
+export { type PolicyOptions, rulePolicy } from "./policy.ts";
+export { type Rule, SEVERITIES, type Severity } from "./rule.ts";

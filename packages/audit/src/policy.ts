@@ -1,0 +1,46 @@
+import { TurnlogError } from "@turnlog/events";
+import { describeCall, type ToolRule } from "@turnlog/messages";
+import { actionOf, isAtLeast, type Rule, SEVERITIES, type Severity, violations } from "./rule.ts";
+import { UNPARSED } from "./rules/built-in.ts";
+
+export interface PolicyOptions {
+  /** The project's folder. Defaults to that of this process. */
+  cwd?: string;
+  /** Calls of this severity or more are denied. Defaults to `high`. */
+  deny?: Severity | "never";
+  /** Others of this severity or more wait for approval. Defaults to `medium`. */
+  ask?: Severity | "never";
+  /** What your own tools are, as in the store's `config.json`. */
+  tools?: Record<string, ToolRule>;
+}
+
+type Policy = (call: { name: string; args: unknown }) => {
+  decision: "allow" | "deny" | "ask";
+  reason?: string;
+};
+
+/** Rules as an agent's `permission`. A command that cannot be parsed could be anything, so it is not just allowed. */
+export function rulePolicy(rules: readonly Rule[], options: PolicyOptions = {}): Policy {
+  const { cwd = process.cwd(), deny = "high", ask = "medium", tools } = options;
+  for (const level of [deny, ask]) {
+    if (level === "never" || SEVERITIES.includes(level)) continue;
+    throw new TurnlogError(
+      "invalid_argument",
+      `"${level}" is no severity. Use ${SEVERITIES.join(", ")} or never.`,
+    );
+  }
+
+  return ({ name, args }) => {
+    const found = violations(rules, actionOf({ name, args, ...describeCall(name, args, tools) }, cwd));
+    const [worst] = found;
+    if (!worst) return { decision: "allow" };
+
+    const reason = found.map((violation) => `[${violation.rule}] ${violation.reason}`).join("; ");
+    const reaches = (level: Severity | "never") => level !== "never" && isAtLeast(worst.severity, level);
+    if (reaches(deny)) return { decision: "deny", reason };
+    if (reaches(ask)) return { decision: "ask", reason };
+    if (found.some(({ rule }) => rule === UNPARSED))
+      return { decision: ask === "never" ? "deny" : "ask", reason };
+    return { decision: "allow", reason };
+  };
+}

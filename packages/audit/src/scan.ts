@@ -1,0 +1,74 @@
+import type { ListOptions, Page, SessionSummary, ToolCallFilter, ToolCallRecord } from "@turnlog/query";
+
+/** The part of a store that an audit reads. */
+export interface AuditedStore {
+  dir: string;
+  list(options?: ListOptions): Promise<SessionSummary[]>;
+  toolCalls(filter?: ToolCallFilter): Promise<ToolCallRecord[]>;
+}
+
+export type CallFilter = Omit<ToolCallFilter, "within">;
+
+const BATCH_CALLS = 4000;
+
+/** Visits calls a batch at a time. The calls of one session come together, in the order of its log. */
+export async function scanCalls(
+  store: AuditedStore,
+  filter: CallFilter,
+  visit: (call: ToolCallRecord, cwd: string | undefined) => void,
+): Promise<void> {
+  const { session, source, project, model, limit, offset, ...ofCalls } = filter;
+  const sessions = await store.list({ session, source, project, model });
+  const folders = new Map(sessions.map(({ id, cwd }) => [id, cwd ?? undefined]));
+
+  for (const within of batches(sessions)) {
+    for (const call of await store.toolCalls({ ...ofCalls, within }))
+      visit(call, folders.get(call.session_id));
+  }
+}
+
+function* batches(sessions: SessionSummary[]): Generator<ToolCallFilter["within"]> {
+  let ids: string[] = [];
+  let calls = 0;
+  for (const { id, tool_calls, head_seq } of sessions) {
+    if (tool_calls > BATCH_CALLS) {
+      const step = Math.ceil((head_seq * BATCH_CALLS) / tool_calls);
+      for (let from = 0; from <= head_seq; from += step) yield { sessions: [id], from, to: from + step - 1 };
+    } else if (tool_calls > 0) {
+      ids.push(id);
+      calls += tool_calls;
+    }
+    if (calls < BATCH_CALLS) continue;
+    yield { sessions: ids };
+    ids = [];
+    calls = 0;
+  }
+  if (ids.length > 0) yield { sessions: ids };
+}
+
+/** Collects one page of a sorted list, and holds no more than about twice what leads up to its end. */
+export class PageCollector<Row> {
+  #rows: Row[] = [];
+  readonly #order: (a: Row, b: Row) => number;
+  readonly #offset: number;
+  readonly #end: number;
+
+  constructor({ limit = Number.POSITIVE_INFINITY, offset = 0 }: Page, order: (a: Row, b: Row) => number) {
+    this.#order = order;
+    this.#offset = offset;
+    this.#end = offset + limit;
+  }
+
+  add(row: Row): void {
+    if (this.#rows.push(row) > 2 * this.#end) this.#rows = this.#rows.sort(this.#order).slice(0, this.#end);
+  }
+
+  page(): Row[] {
+    return this.#rows.sort(this.#order).slice(this.#offset, this.#end);
+  }
+}
+
+export function byTime(a: ToolCallRecord, b: ToolCallRecord): number {
+  const compare = (x: string, y: string) => Number(x > y) - Number(x < y);
+  return compare(a.time, b.time) || compare(a.session_id, b.session_id) || a.seq - b.seq;
+}
