@@ -42,6 +42,9 @@ interface Input {
 type Surroundings = Pick<Invocation, "environment" | "reads" | "writes">;
 
 const LONGEST_SCRIPT = 1_000_000;
+/** The parser takes more than linear time over thousands of these that are left open. */
+const OPENERS = /[$<>]\(|<</g;
+const MOST_OPENERS = 2000;
 const LONGEST_VARIABLE = 300;
 const MOST_EXPORTS = 20;
 const DEEPEST = 16;
@@ -51,6 +54,10 @@ const ASSIGNMENT = /^[A-Za-z_]\w*=/;
 /** Every program that shell source would run, on any of its branches. Nothing is executed. */
 export function readScript(source: string, folder?: string): Script {
   if (source.length > LONGEST_SCRIPT) return { invocations: [], problem: "over 1,000,000 characters" };
+
+  if ((source.match(OPENERS)?.length ?? 0) > MOST_OPENERS) {
+    return { invocations: [], problem: "over 2,000 substitutions and here-documents" };
+  }
 
   const reader = new ScriptReader(source.length, folder);
   try {
