@@ -20,6 +20,7 @@ export async function withStore(
   using progress = new Progress("Indexing");
   const store = await openStore({
     dir,
+    redact: command.opts().redact,
     onProgress: ({ done, total }) => progress.update(done, total),
     onWarning: warn,
   });

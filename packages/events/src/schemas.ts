@@ -34,6 +34,15 @@ const replacedLog = z.object({
   time: count,
 });
 
+/** Lets a value that was masked be known again, without holding it. */
+export const fingerprintSchema = z.object({
+  kind: z.string().regex(/^[a-z0-9-]{1,24}$/),
+  length: count,
+  hint: count,
+  salt: z.string(),
+  digest,
+});
+
 const contextItem = z.union([
   z.object({ from: seq, to: seq }),
   z.object({ role: z.enum(["user", "assistant"]), content }),
@@ -53,6 +62,8 @@ export const dataSchemas = {
     metadata: z.record(z.string(), z.unknown()).optional(),
     parent: parent.optional(),
     replaces: z.array(replacedLog).optional(),
+    /** Present once secrets are masked in this session. What its source gains is then masked too. */
+    redacted: z.array(fingerprintSchema).optional(),
   }),
 
   "session.configured": z.object({
@@ -179,6 +190,7 @@ export const dataSchemas = {
   "log.damaged": z.object({ reason: z.string(), length: count.optional(), blob: digest.optional() }),
 };
 
+export type Fingerprint = z.infer<typeof fingerprintSchema>;
 export type Tokens = z.infer<typeof tokens>;
 export type Parent = z.infer<typeof parent>;
 export type ReplacedLog = z.infer<typeof replacedLog>;

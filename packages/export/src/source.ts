@@ -50,8 +50,11 @@ export function* files(subjects: Subjects, options: ExportOptions): Generator<Ex
     yield { name, session, pieces: bytesOf(file, options) };
 }
 
-function* bytesOf(file: CapturedFile, { onWarning }: ExportOptions): Generator<Buffer> {
-  if (!file.isExact) onWarning?.(`The export of ${file.path} is not exact: secrets in it were redacted.`);
+function* bytesOf(
+  file: CapturedFile,
+  { onWarning, onInexact = onWarning }: ExportOptions,
+): Generator<Buffer> {
+  if (!file.isExact) onInexact?.(`The export of ${file.path} is not exact: secrets in it were redacted.`);
   yield* file.chunks();
 }
 

@@ -30,6 +30,10 @@ export interface ExportOptions {
   toolOutput?: boolean;
   /** The last seq to export. */
   at?: number;
+  /** Whether to mask secrets. The stored session stays as it is. */
+  redact?: boolean;
+  /** Told of a source that is not exact, in place of `onWarning`. */
+  onInexact?(message: string): void;
   /** Told of damage, and of a source that is not exact. The export goes on past it. */
   onWarning?(message: string): void;
 }

@@ -40,6 +40,11 @@ export class CapturedFile {
     this.size = size;
   }
 
+  /** Where each capture's bytes end. */
+  get ends(): number[] {
+    return this.#pieces.map(({ end }) => end);
+  }
+
   *chunks(): Generator<Buffer> {
     for (const { blob } of this.#pieces) yield readBlob(this.#paths, blob);
   }

@@ -41,12 +41,12 @@ export async function makeDurableFolder(path: string): Promise<void> {
   }
 }
 
-/** Replaces a file in one step, without a sync: for derived data, which may be lost but not half-written. */
-export function replaceFile(path: string, bytes: string | Uint8Array): void {
+/** Replaces a file in one step. Without `flush` it is for derived data, which may be lost but not half-written. */
+export function replaceFile(path: string, bytes: string | Uint8Array, { flush = false } = {}): void {
   makeFolder(dirname(path));
   const temporary = `${path}.${randomUUID()}.tmp`;
   try {
-    fs.writeFileSync(temporary, bytes, { mode: OWNER_FILE });
+    fs.writeFileSync(temporary, bytes, { mode: OWNER_FILE, flush });
     fs.renameSync(temporary, path);
   } finally {
     fs.rmSync(temporary, { force: true });

@@ -9,11 +9,12 @@ export {
   MANIFEST_NAME,
   MAX_EXPANSION,
 } from "./bundle-manifest.ts";
-export { type CapturedFile, type CapturedSource, capturedSource } from "./captured-source.ts";
+export { CapturedFile, type CapturedSource, capturedSource } from "./captured-source.ts";
 export { seal, sha256 } from "./chain.ts";
 export { LOG_START, type Position } from "./chain-reader.ts";
 export { type Damage, damageError } from "./damage.ts";
-export { makeFolder, OWNER_FILE, readRange, replaceFile } from "./disk.ts";
+export { makeFolder, OWNER_FILE, readRange, replaceFile, syncFolder } from "./disk.ts";
+export { encodeEvent } from "./encode.ts";
 export { followLog } from "./follow.ts";
 export { checkHead, formatHeads, type HeadCheck, readHeads, type SavedHead } from "./heads.ts";
 export { type Installation, installLog, type VerifiedLog, verifyIncoming } from "./install.ts";
@@ -24,6 +25,6 @@ export { type Cursor, type Entry, LogReader } from "./log-reader.ts";
 export { type Header, LogWriter } from "./log-writer.ts";
 export { emptyTrash, moveToTrash } from "./remove.ts";
 export { repairLog } from "./repair.ts";
-export { resumeLog } from "./resume-log.ts";
+export { openWithLastLineEnded, resumeLog } from "./resume-log.ts";
 export { stageRewrite } from "./rewrite.ts";
 export { type LogReport, type Problem, verifyLog } from "./verify.ts";

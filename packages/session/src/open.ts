@@ -3,6 +3,7 @@ import { type NewEvent, newId, type Parent } from "@turnlog/events";
 import {
   damageError,
   type FileLock,
+  type Header,
   type Layout,
   LogReader,
   LogWriter,
@@ -31,15 +32,19 @@ export function createSession(
   const paths = layout.session(newId());
 
   return underLock(paths, async (lock, undo) => {
-    const writer = await LogWriter.stage(paths, { source: RECORDED, cwd, agent, metadata, parent }, time);
+    const masker = await host.loadMasker?.();
+    const header = { source: RECORDED, cwd, agent, metadata, parent };
+    const masked = masker?.mask({ type: "x.header", data: header }).data as Header | undefined;
+    const writer = await LogWriter.stage(paths, masked ?? header, time);
     undo.push(writer);
     const state = sessionState.init();
     for (const event of inherited) {
-      sessionState.apply(state, writer.append(event));
+      const events = masker ? [...masker.release(event.type), masker.mask(event)] : [event];
+      for (const each of events) sessionState.apply(state, writer.append(each));
       if (writer.isFull) await writer.flush();
     }
     await writer.publish();
-    return new Session(new Recorder(lock, writer, state, host.warn), host, cwd);
+    return new Session(new Recorder(lock, writer, state, host.warn, false, masker), host, cwd);
   });
 }
 
@@ -82,7 +87,7 @@ export function resumeSession(
       state = readState(mended);
     }
 
-    const recorder = new Recorder(lock, writer, state, host.warn, isImported);
+    const recorder = new Recorder(lock, writer, state, host.warn, isImported, await host.loadMasker?.());
     const session = new Session(recorder, host, cwd);
     if (isImported) return session;
 

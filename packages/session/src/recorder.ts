@@ -6,7 +6,14 @@ import {
   type SessionEvent,
   TurnlogError,
 } from "@turnlog/events";
-import { type FileLock, LogReader, type LogWriter, type SessionPaths } from "@turnlog/log";
+import {
+  encodeEvent,
+  type FileLock,
+  LogReader,
+  type LogWriter,
+  type SessionPaths,
+  sha256,
+} from "@turnlog/log";
 import { saveSnapshot } from "@turnlog/projection";
 import { assertDelta, type Delta, DeltaPacker } from "./delta-packer.ts";
 import { keyFor } from "./keys.ts";
@@ -21,6 +28,14 @@ export type EventInput = Fact & {
 };
 
 export type Listener = (event: SessionEvent) => void;
+
+/** Masks secrets on their way into one log. */
+export interface SessionMasker {
+  /** It may hold back the last deltas of a chunk. */
+  mask(event: NewEvent): NewEvent;
+  /** The deltas that were held back and must come before an event of this type; with no type, all of them. */
+  release(type?: string): NewEvent[];
+}
 
 /** What nobody flushes is flushed after this long, so that followers see it and little is at risk. */
 const LINGER_MS = 250;
@@ -41,6 +56,7 @@ export class Recorder {
   readonly #lock: FileLock;
   readonly #writer: LogWriter;
   readonly #warn: (message: string) => void;
+  readonly #masker: SessionMasker | undefined;
   readonly #deltas = new DeltaPacker();
   readonly #listeners = new Set<Listener>();
   #linger: NodeJS.Timeout | undefined;
@@ -51,7 +67,9 @@ export class Recorder {
     state: SessionState,
     warn: (message: string) => void,
     isImported = false,
+    masker?: SessionMasker,
   ) {
+    this.#masker = masker;
     this.isImported = isImported;
     this.paths = writer.paths;
     this.state = state;
@@ -74,11 +92,11 @@ export class Recorder {
     // The writer takes this type for lines that it copies unread, and would check nothing.
     if ((type as string) === "unknown") assertFact({ type, data });
     if (this.isImported && !NOTES.test(type)) throw importedError(this.paths.id);
-    const earlier = idempotencyKey === undefined ? undefined : this.state.appended.get(idempotencyKey);
+    const earlier = idempotencyKey === undefined ? undefined : this.#seqOf(idempotencyKey);
     if (earlier !== undefined) return earlier;
 
     this.endRun();
-    const event = { type, data, time, idempotencyKey } as NewEvent;
+    const event = this.#masked({ type, data, time, idempotencyKey } as NewEvent);
     event.key = keyFor(event, this.paths.id);
     return this.#write(event);
   }
@@ -95,7 +113,7 @@ export class Recorder {
   /** Turns the deltas that are waiting into an event. */
   endRun(): void {
     const chunk = this.#deltas.take();
-    if (chunk) this.#write(chunk);
+    if (chunk) this.#write(this.#masked(chunk));
   }
 
   /** The last seq that is now durable. */
@@ -130,6 +148,10 @@ export class Recorder {
 
   /** If the last flush fails, the recorder stays open and keeps its events, so that closing can be tried again. */
   async close(): Promise<void> {
+    if (!this.isClosed) {
+      this.endRun();
+      for (const held of this.#masker?.release() ?? []) this.#write(held);
+    }
     while (!this.isClosed && (await this.flush()) < this.head.seq);
     if (this.isClosed) return;
     saveSnapshot(this.paths, sessionState, { cursor: this.#writer.head, state: this.state, damage: [] });
@@ -141,6 +163,20 @@ export class Recorder {
     clearTimeout(this.#linger);
     await this.#writer.close();
     this.#lock.release();
+  }
+
+  /** A masker stores the hash of a key that holds a secret. */
+  #seqOf(idempotencyKey: string): number | undefined {
+    const { appended } = this.state;
+    return appended.get(idempotencyKey) ?? (this.#masker && appended.get(sha256(String(idempotencyKey))));
+  }
+
+  #masked(event: NewEvent): NewEvent {
+    if (!this.#masker) return event;
+    // The masker relies on the event's shape, and a refused event must not end a stream.
+    encodeEvent(event, 1, event.time ?? 0);
+    for (const held of this.#masker.release(event.type)) this.#write(held);
+    return this.#masker.mask(event);
   }
 
   #write(input: NewEvent): number {

@@ -8,7 +8,7 @@ import { isUnfinished } from "./closing.ts";
 import { type CompactionResult, type CompactOptions, ContextKeeper } from "./context-keeper.ts";
 import type { Delta } from "./delta-packer.ts";
 import type { CreateOptions, RunOptions } from "./options.ts";
-import type { EventInput, Listener, Recorder } from "./recorder.ts";
+import type { EventInput, Listener, Recorder, SessionMasker } from "./recorder.ts";
 import { endTurn, runTurn, type TurnResult, type Work } from "./run-turn.ts";
 import { Scheduler, type Status } from "./scheduler.ts";
 import type { PendingCall } from "./state.ts";
@@ -21,6 +21,8 @@ export interface Host {
   create(options: CreateOptions): Promise<Session>;
   snapshot(session: string): Promise<Snapshot>;
   closed(session: Session): void;
+  /** Set if secrets are to be masked before they are written. */
+  loadMasker?(): Promise<SessionMasker>;
 }
 
 const MAX_MENTIONS = 5;

@@ -20,6 +20,7 @@ export type {
   ToolCallFilter,
   ToolCallRecord,
 } from "@turnlog/query";
+export type { Redaction, RedactOptions, SecretFinding } from "@turnlog/redaction";
 export type {
   CompactionResult,
   CompactOptions,

@@ -6,7 +6,6 @@ import {
   type ExportFile,
   type ExportFormat,
   type ExportOptions,
-  type ExportSubject,
   exportFiles,
   exportSession,
   exportSessions,
@@ -25,6 +24,7 @@ import {
 import { type OutlineTurn, readOutline } from "@turnlog/outline";
 import { type Projection, runProjection } from "@turnlog/projection";
 import * as query from "@turnlog/query";
+import type { Redaction, RedactOptions, SecretFinding } from "@turnlog/redaction";
 import { type Snapshot, snapshotOf } from "@turnlog/references";
 import {
   type CreateOptions,
@@ -37,14 +37,16 @@ import {
 } from "@turnlog/session";
 import envPaths from "env-paths";
 import { readConfig } from "./config.ts";
-import { exportSubjects } from "./export-subjects.ts";
 import { locate, type Place } from "./place.ts";
+import * as privacy from "./privacy.ts";
 import { type Removal, removeSessions } from "./remove-sessions.ts";
 import { type VerifyReport, verifySession } from "./verify-session.ts";
 
 export interface StoreOptions {
   /** By default `$TURNLOG_HOME`, else the user's data folder. It is created when first needed. */
   dir?: string;
+  /** Masks secrets before they are written, in the sessions that this store records and imports. */
+  redact?: boolean;
   /** Told of what an answer leaves out, such as the damaged lines of a log. */
   onWarning?(message: string): void;
   /** Told how far the index has caught up, in bytes of log. */
@@ -88,6 +90,7 @@ export class Store implements AsyncDisposable {
     this.#layout = new Layout(dir || process.env.TURNLOG_HOME || envPaths("turnlog", { suffix: "" }).data);
     this.dir = this.#layout.root;
     this.#options = options;
+    if (options.redact) this.#host.loadMasker = privacy.loadSessionMasker;
     this.#index = new query.SessionIndex(this.#layout, {
       settings: () => readConfig(this.#layout),
       onWarning,
@@ -118,7 +121,7 @@ export class Store implements AsyncDisposable {
   /** Copies agents' logs into the store: files or folders, or with none, the agents' usual folders. */
   async import(paths: string[] = [], options: { onProgress?: query.OnProgress } = {}): Promise<Receipt> {
     const { importLogs } = await import("@turnlog/importers");
-    return importLogs(this.#layout, paths, options);
+    return importLogs(this.#layout, paths, this.#masking(options));
   }
 
   /** Like `import`, and goes on until `signal` aborts, with a receipt whenever files have grown or appeared. */
@@ -127,13 +130,13 @@ export class Store implements AsyncDisposable {
     options: { onProgress?: query.OnProgress; signal?: AbortSignal } = {},
   ): AsyncGenerator<Receipt> {
     const { watchLogs } = await import("@turnlog/importers");
-    yield* watchLogs(this.#layout, paths, options);
+    yield* watchLogs(this.#layout, paths, this.#masking(options));
   }
 
   /** Runs this release's importers over the bytes that earlier imports captured. It needs no source file. */
   async redoImports(options: { onProgress?: query.OnProgress } = {}): Promise<Receipt> {
     const { redoImports } = await import("@turnlog/importers");
-    return redoImports(this.#layout, options);
+    return redoImports(this.#layout, this.#masking(options));
   }
 
   /** The full id. One that is full already needs no index. */
@@ -200,7 +203,7 @@ export class Store implements AsyncDisposable {
     session: string | string[],
     options: ExportOptions & { format: ExportFormat },
   ): AsyncGenerator<string | Uint8Array> {
-    const subjects = await this.#subjects([session].flat());
+    using subjects = await this.#subjects([session].flat(), options.redact);
     const settings = { onWarning: this.#options.onWarning, ...options };
     if (Array.isArray(session)) yield* exportSessions(options.format, subjects, settings);
     else for (const subject of subjects) yield* exportSession(options.format, subject, settings);
@@ -212,7 +215,8 @@ export class Store implements AsyncDisposable {
     options: ExportOptions & { format: ExportFormat },
   ): AsyncGenerator<ExportFile> {
     const settings = { onWarning: this.#options.onWarning, ...options };
-    yield* exportFiles(options.format, await this.#subjects(sessions), settings);
+    using subjects = await this.#subjects(sessions, options.redact);
+    yield* exportFiles(options.format, subjects, settings);
   }
 
   /** Sessions, the most recently active first. */
@@ -296,6 +300,23 @@ export class Store implements AsyncDisposable {
     return removeSessions(this.#layout, this.#index, ids, dryRun);
   }
 
+  /** Where secrets are, in the sessions that the filter admits. It never gives their values. */
+  async secrets(filter: query.Filter = {}): Promise<SecretFinding[]> {
+    const ids = (await this.list(filter)).map(({ id }) => id);
+    return privacy.findSecrets(this.#layout, ids, filter);
+  }
+
+  /** Finds the secrets in these sessions and their subagents, and masks them for good throughout the store. */
+  async redact(sessions: string[], options: RedactOptions = {}): Promise<Redaction> {
+    const ids = await Promise.all(sessions.map((session) => this.resolve(session)));
+    return privacy.redactSessions(
+      this.#layout,
+      this.#index,
+      privacy.withSubagents(ids, await this.list()),
+      options,
+    );
+  }
+
   /** Recomputes `derived/` from the logs. */
   async rebuild(): Promise<void> {
     fs.rmSync(join(this.#layout.derived, "projections"), { recursive: true, force: true });
@@ -313,6 +334,10 @@ export class Store implements AsyncDisposable {
     return this.close();
   }
 
+  #masking<Options>(options: Options) {
+    return { ...options, ...privacy.importMasking(this.#layout, this.#index, this.#options.redact) };
+  }
+
   #held(session: Session): Session {
     this.#open.add(session);
     return session;
@@ -322,10 +347,11 @@ export class Store implements AsyncDisposable {
     return new LogReader(this.#layout.session(await this.resolve(session)));
   }
 
-  async #subjects(sessions: string[]): Promise<Iterable<ExportSubject>> {
+  async #subjects(sessions: string[], redact?: boolean): Promise<privacy.OpenSubjects> {
     const ids: string[] = [];
     for (const session of sessions) ids.push(await this.resolve(session));
-    return exportSubjects(this.#layout, ids, await this.list(ids.length === 1 ? { session: ids[0] } : {}));
+    const known = await this.list(ids.length === 1 ? { session: ids[0] } : {});
+    return privacy.openSubjects(this.#layout, ids, known, redact);
   }
 
   async #resolved<Options extends query.Filter>(options: Options): Promise<Options> {

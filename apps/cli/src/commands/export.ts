@@ -27,6 +27,7 @@ import { withStore } from "../with-store.ts";
 
 interface Options extends FilterOptions {
   all?: boolean;
+  redact?: boolean;
   format?: ExportFormat;
   out?: string;
   at?: number;
@@ -46,6 +47,7 @@ export function define(command: Command): void {
     .option("--at <seq>", "stop after this seq", wholeNumber)
     .option("--no-reasoning", "leave out the model's reasoning")
     .option("--no-tool-output", "leave out what tools returned")
+    .option("--redact", "mask secrets in what is exported")
     .option("--all", "every session, or all that the filters admit");
   withFilters(command)
     .addHelpText(
@@ -63,10 +65,10 @@ export function define(command: Command): void {
 }
 
 async function run(store: Store, session: string | undefined, options: Options): Promise<void> {
-  const { at, reasoning, toolOutput } = options;
+  const { at, reasoning, toolOutput, redact } = options;
   const out = options.out === "-" ? undefined : options.out;
   const format = options.format ?? formatOf(out);
-  const settings = { format, at, reasoning, toolOutput, onWarning };
+  const settings = { format, at, reasoning, toolOutput, redact, onWarning, onInexact: warn };
   const chosen = await choose(store, session, options);
 
   const needsFolder = Array.isArray(chosen) && !(await holdsMany(format));

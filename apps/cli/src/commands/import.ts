@@ -21,6 +21,7 @@ export function define(command: Command): void {
     .addOption(
       new Option("--redo", "run the importers again on what the store has captured").conflicts("watch"),
     )
+    .option("--redact", "mask secrets before they are stored")
     .option("--json", "print the receipt as JSON; with --watch, a receipt a line")
     .addHelpText("after", examples("import", "import ~/backup/claude-logs session.jsonl", "import --watch"))
     .action((paths: string[], options: Options) =>

@@ -20,6 +20,7 @@ export function define(command: Command): void {
     .argument("[session]", `the session to go on with: ${SESSION_HELP} (default: a new one)`)
     .option("--cwd <folder>", "a new session's project (default: the current folder)")
     .option("--agent <name>", "a new session's agent")
+    .option("--redact", "mask secrets before they are stored")
     .option("--json", "accepted for symmetry: the output is JSON anyway")
     .addHelpText("after", `${FORMAT}\n${examples("record < events.jsonl", "record last")}`)
     .action((reference: string | undefined, { cwd, agent }: Options) =>

@@ -28,6 +28,11 @@ export class Captures {
     }
   }
 
+  /** Whether the log's own file is held with its bytes changed: masked, or decoded. */
+  get isMasked(): boolean {
+    return (this.#byName.get(undefined) ?? []).some(({ digest, blob }) => digest !== blob);
+  }
+
   compare(file: SourceFile, sidecar?: string): Comparison {
     const captures = this.#byName.get(sidecar) ?? [];
     const differs: Comparison = { relation: "differs", path: captures[0]?.path ?? file.path };

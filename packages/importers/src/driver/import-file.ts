@@ -1,16 +1,18 @@
 import fs from "node:fs";
 import { derivedId } from "@turnlog/events";
 import { type Layout, lockSession, sha256 } from "@turnlog/log";
+import { isCompressed } from "../decoding/decompressing.ts";
 import { sessionIdOf } from "../format.ts";
 import { Captures } from "./captures.ts";
 import { headOf, type Identified, identify } from "./identify.ts";
 import { Diverged, LOCK_WAIT_MS } from "./imported-log.ts";
+import { type MaskingOptions, maskingFor } from "./masking.ts";
 import { compareForms } from "./other-form.ts";
 import { type FileReport, skipped } from "./receipt.ts";
 import { CHUNK_BYTES, type SourceFile } from "./source-file.ts";
 import { type Plan, Translation } from "./translation.ts";
 
-export interface FileJob {
+export interface FileJob extends MaskingOptions {
   layout: Layout;
   file: SourceFile;
   sidecars: { path: string; open(): SourceFile & Disposable }[];
@@ -29,6 +31,7 @@ export async function importFile(job: FileJob): Promise<FileReport> {
 
   let namesake: string | undefined;
   let removed: string | undefined;
+  const relatives = [identified.identity.parent?.session];
 
   for (const id of candidateIds(file, identified)) {
     const paths = layout.session(id);
@@ -38,20 +41,24 @@ export async function importFile(job: FileJob): Promise<FileReport> {
     if (removed === id || (removed && !exists)) continue;
 
     const captures = new Captures(paths, exists);
+    relatives.push(id);
+    const masking = await maskingFor(layout, relatives, { ...job, redact: job.redact || captures.isMasked });
     const comparison = captures.compare(file);
     if (comparison.relation === "shorter") return { status: "unchanged", session: id, problems: [] };
-    if (comparison.relation === "differs" && comparison.path !== file.path) {
-      const form = compareForms(paths, file, identified);
+    if (comparison.relation === "differs" && (comparison.path !== file.path || captures.isMasked)) {
+      const form = compareForms(paths, file, identified, masking?.masker);
       if (form === "held") return { status: "unchanged", session: id, problems: [] };
-      if (form === "unrelated") {
+      if (form === "unrelated" && comparison.path !== file.path) {
         namesake ??= comparison.path;
         continue;
       }
     }
 
-    const captured = comparison.relation === "continues" ? comparison.captured : 0;
+    let captured = comparison.relation === "continues" ? comparison.captured : 0;
+    // Decoded bytes cannot follow compressed ones, so the file is then captured anew.
+    if (masking && captured < file.size && !captures.isMasked && isCompressed(file)) captured = 0;
     const rewrite = comparison.relation === "differs" ? "source_changed" : undefined;
-    const report = await translate(job, { ...identified, id, captures, captured, rewrite });
+    const report = await translate(job, { ...identified, id, captures, captured, rewrite, masking });
 
     if (namesake && !exists) {
       const message = `It has the id of ${namesake} but other content. Both are kept; this one is session ${id}.`;
@@ -87,6 +94,7 @@ async function translate(job: FileJob, plan: Plan): Promise<FileReport> {
 
   const captures = new Captures(job.layout.session(plan.id), job.layout.has(plan.id));
   const comparison = captures.compare(job.file);
-  const captured = comparison.relation === "continues" ? comparison.captured : 0;
+  const mustDecode = plan.masking && !captures.isMasked && isCompressed(job.file);
+  const captured = comparison.relation === "continues" && !mustDecode ? comparison.captured : 0;
   return new Translation(job, { ...plan, captures, captured, rewrite: "source_changed" }).run();
 }

@@ -4,6 +4,7 @@ import pLimit from "p-limit";
 import { importArchive } from "../archives/import-archive.ts";
 import { discover, type FoundFile } from "./discovery.ts";
 import { type FileJob, importFile } from "./import-file.ts";
+import type { MaskingOptions } from "./masking.ts";
 import { type FileReport, failed, type Receipt, receiptOf } from "./receipt.ts";
 import { DiskFile } from "./source-file.ts";
 import { StatCache } from "./stat-cache.ts";
@@ -11,7 +12,9 @@ import { StatCache } from "./stat-cache.ts";
 /** Enough files at once that some are parsed while others wait for the disk. Each holds a chunk in memory. */
 const CONCURRENT_FILES = 6;
 
-export interface ImportOptions {
+export interface ImportOptions extends MaskingOptions {
+  /** Told of the sessions that archives brought in, which are not masked on the way. */
+  onRestored?(ids: string[]): Promise<void>;
   /** In bytes of the files that need reading. */
   onProgress?(progress: { done: number; total: number }): void;
   /** Says where the agents' usual folders are. By default, the environment of this process. */
@@ -28,7 +31,8 @@ export async function importPass(
   paths: string[],
   options: ImportOptions & { cache: StatCache; isWatching: boolean },
 ): Promise<Receipt> {
-  const { cache, isWatching } = options;
+  const { cache, isWatching, redact, loadMasker } = options;
+  const restored: string[] = [];
   const { files, reports } = discover(paths, options.env ?? process.env, layout.root);
   const waiting: FoundFile[] = [];
 
@@ -51,13 +55,18 @@ export async function importPass(
       options.onProgress?.({ done, total });
     };
 
-    const fileReports = await importFromDisk(file, { layout, onProgress, isWatching });
+    const fileReports = await importFromDisk(
+      file,
+      { layout, onProgress, isWatching, redact, loadMasker },
+      restored,
+    );
     const session = fileReports.length === 1 ? fileReports[0]?.session : undefined;
     if (fileReports.every(({ status }) => status !== "failed")) cache.remember(file, session);
     onProgress(file.stats.size);
     return fileReports;
   });
 
+  await options.onRestored?.(restored);
   cache.save();
   return receiptOf(reports.concat(imported.flat()));
 }
@@ -66,12 +75,15 @@ export async function importPass(
 async function importFromDisk(
   found: FoundFile,
   setting: Omit<FileJob, "file" | "sidecars">,
+  restored: string[],
 ): Promise<FileReport[]> {
   try {
     using file = new DiskFile(found.path);
     const sidecars = found.sidecars.map(({ path }) => ({ path, open: () => new DiskFile(path) }));
     const job = { ...setting, file, sidecars };
-    return (await importArchive(job)) ?? [await importFile(job)];
+    const reports = await importArchive(job);
+    for (const report of reports ?? []) restored.push(...(report.changedSessions ?? []));
+    return reports ?? [await importFile(job)];
   } catch (error) {
     return [failed(found.path, messageOf(error))];
   }

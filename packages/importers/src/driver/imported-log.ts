@@ -1,8 +1,17 @@
 import fs from "node:fs";
-import type { NewEvent, SessionEvent } from "@turnlog/events";
-import { type Header, LogReader, LogWriter, resumeLog, type SessionPaths, stageRewrite } from "@turnlog/log";
+import { assertFact, type NewEvent, type SessionEvent } from "@turnlog/events";
+import {
+  type Header,
+  LogReader,
+  LogWriter,
+  resumeLog,
+  type SessionPaths,
+  sha256,
+  stageRewrite,
+} from "@turnlog/log";
 import type { Format, Identity, ImportedEvent } from "../format.ts";
 import { CarriedEvents } from "./carried-events.ts";
+import type { ImportMasker, Masking } from "./masking.ts";
 import type { Chunk } from "./source-file.ts";
 
 /** Another import may be at work on the same large file. */
@@ -21,9 +30,11 @@ export class ImportedLog {
   #stored: Iterator<SessionEvent, undefined> | undefined;
   /** Set in a rewrite, which readers see only once it is finished. */
   #carried: CarriedEvents | undefined;
+  readonly #queue: ReturnType<ImportMasker["queue"]> | undefined;
   #time: number;
 
-  private constructor(writer: LogWriter, time: number, startSeq: number) {
+  private constructor(writer: LogWriter, time: number, startSeq: number, masking?: Masking) {
+    this.#queue = masking?.masker.queue();
     this.#writer = writer;
     this.#time = time;
     this.#startSeq = startSeq;
@@ -34,16 +45,18 @@ export class ImportedLog {
     format: Format,
     identity: Identity,
     rewrite?: RewriteReason,
+    masking?: Masking,
   ): Promise<ImportedLog> {
     const { time, sourceId, cwd, parent } = identity;
-    const header: Header = { source: format.source, sourceId, importerVersion: format.version, cwd, parent };
+    const plain: Header = { source: format.source, sourceId, importerVersion: format.version, cwd, parent };
+    const header = masking ? { ...masking.masker.mask(plain), redacted: masking.fingerprints } : plain;
     if (!fs.existsSync(paths.log))
-      return new ImportedLog(await LogWriter.stage(paths, header, time), time, -1);
+      return new ImportedLog(await LogWriter.stage(paths, header, time), time, -1, masking);
 
     using old = new LogReader(paths);
-    if (!rewrite && hasHeader(old, header, time)) {
+    if (!rewrite && (hasHeader(old, header, time) || hasHeader(old, plain, time))) {
       const writer = await resumeLog(paths, "drop");
-      const log = new ImportedLog(writer, time, writer.head.seq);
+      const log = new ImportedLog(writer, time, writer.head.seq, masking);
       log.#old = new LogReader(paths);
       log.#stored = translatedEvents(log.#old);
       return log;
@@ -52,7 +65,7 @@ export class ImportedLog {
     const carried = new CarriedEvents(old.events());
     const reason =
       old.header?.data.importerVersion === format.version ? (rewrite ?? "source_changed") : "redo";
-    const log = new ImportedLog(await stageRewrite(old, { reason, header, time }), time, -1);
+    const log = new ImportedLog(await stageRewrite(old, { reason, header, time }), time, -1, masking);
     log.#carried = carried;
     log.#appendAll(carried.captures);
     return log;
@@ -81,18 +94,20 @@ export class ImportedLog {
     if (this.#carried) this.#appendAll(this.#carried.before(event, line));
     // Spreading events of so many shapes is slow enough to show in a whole import.
     const { type, data, key, inherited } = event;
-    const { seq } = this.#writer.append({ type, data, key, inherited, time, line } as NewEvent);
+    const seq = this.#write({ type, data, key, inherited, time, line } as NewEvent);
     return { seq, isNew: true };
   }
 
   /** Adds an event that comes from no line. */
   append(event: ImportedEvent): void {
-    this.#writer.append({ ...event, time: event.time ?? this.#time });
+    this.#write({ ...event, time: event.time ?? this.#time });
   }
 
-  capture(path: string, { offset, bytes }: Chunk, sidecar?: string): void {
-    const blob = this.#writer.attach(bytes);
-    const data = { path, offset, length: bytes.length, digest: blob, blob, sidecar };
+  /** `masked` is stored in place of the bytes. The digest stays theirs, so that the file is known again. */
+  capture(path: string, { offset, bytes }: Chunk, masked?: Buffer, sidecar?: string): void {
+    const blob = this.#writer.attach(masked ?? bytes);
+    const digest = masked ? sha256(bytes) : blob;
+    const data = { path, offset, length: bytes.length, digest, blob, sidecar };
     this.append({ type: "source.captured", data });
   }
 
@@ -100,6 +115,7 @@ export class ImportedLog {
   endTranslation(): void {
     if (this.#stored?.next().value) throw new Diverged();
     if (this.#carried) this.#appendAll(this.#carried.rest());
+    for (const event of this.#queue?.end() ?? []) this.#writer.append(event);
   }
 
   flush(): Promise<void> {
@@ -116,7 +132,15 @@ export class ImportedLog {
   }
 
   #appendAll(events: SessionEvent[]): void {
-    for (const event of events) this.#writer.append(event);
+    for (const event of events) this.#write(event);
+  }
+
+  /** The seq that the event has, or will have once the masker lets it through. */
+  #write(event: NewEvent): number {
+    if (!this.#queue) return this.#writer.append(event).seq;
+    if (event.type !== "unknown") assertFact(event);
+    for (const masked of this.#queue.push(event)) this.#writer.append(masked);
+    return this.#writer.head.seq + this.#queue.length;
   }
 }
 

@@ -2,6 +2,7 @@ import { basename } from "node:path";
 import { capturedSource, LogReader, type SessionPaths } from "@turnlog/log";
 import { isCompressed, plainBytesOf } from "../decoding/decompressing.ts";
 import type { Identified } from "./identify.ts";
+import { type ImportMasker, maskedPlainBytes } from "./masking.ts";
 import type { SourceFile } from "./source-file.ts";
 
 /**
@@ -12,6 +13,7 @@ export function compareForms(
   paths: SessionPaths,
   file: SourceFile,
   { format, identity }: Identified,
+  masker?: ImportMasker,
 ): "newer" | "held" | "unrelated" {
   using log = new LogReader(paths);
   const held = capturedSource(log).file;
@@ -20,6 +22,8 @@ export function compareForms(
   const [heldName, name] = [basename(held.path), basename(file.path)];
   if (format.isSuperseded?.(heldName, [heldName, name])) return "newer";
   if (format.isSuperseded?.(name, [heldName, name])) return "held";
+  if (masker && !held.isExact)
+    return comparePlainBytes(maskedPlainBytes(held, masker), maskedPlainBytes(file, masker));
   if (!isCompressed(held) && !isCompressed(file)) return "unrelated";
   return held.isExact ? comparePlainBytes(plainBytesOf(held), plainBytesOf(file)) : "newer";
 }

@@ -3,19 +3,22 @@ import { capturedSource, type Layout, LogReader, lockSession } from "@turnlog/lo
 import { Captures } from "./captures.ts";
 import { identify } from "./identify.ts";
 import { LOCK_WAIT_MS } from "./imported-log.ts";
+import { type MaskingOptions, maskingFor } from "./masking.ts";
 import { type FileReport, failed, type Receipt, receiptOf } from "./receipt.ts";
 import { Translation } from "./translation.ts";
 
 /** Runs the importers again over the bytes that the store captured, and rewrites each imported session. */
 export async function redoImports(
   layout: Layout,
-  options: { onProgress?(progress: { done: number; total: number }): void } = {},
+  options: MaskingOptions & { onProgress?(progress: { done: number; total: number }): void } = {},
 ): Promise<Receipt> {
   const ids = layout.sessionIds();
   const reports: FileReport[] = [];
 
   for (const [done, id] of ids.entries()) {
-    const report = await redo(layout, id).catch((error) => failed(layout.session(id).log, messageOf(error)));
+    const report = await redo(layout, id, options).catch((error) =>
+      failed(layout.session(id).log, messageOf(error)),
+    );
     if (report) reports.push(report);
     options.onProgress?.({ done: done + 1, total: ids.length });
   }
@@ -23,7 +26,7 @@ export async function redoImports(
 }
 
 /** Undefined for a session with no file of its own: a recorded one, or a subagent that its parent's file holds. */
-async function redo(layout: Layout, id: string): Promise<FileReport | undefined> {
+async function redo(layout: Layout, id: string, options: MaskingOptions): Promise<FileReport | undefined> {
   const paths = layout.session(id);
   {
     using log = new LogReader(paths);
@@ -44,6 +47,7 @@ async function redo(layout: Layout, id: string): Promise<FileReport | undefined>
     captures: new Captures(paths, true),
     captured: file.size,
     rewrite: "redo" as const,
+    masking: await maskingFor(layout, [id], options),
   };
   return await new Translation(job, plan).run();
 }

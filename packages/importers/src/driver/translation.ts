@@ -17,6 +17,7 @@ import type { Captures } from "./captures.ts";
 import type { Identified } from "./identify.ts";
 import type { FileJob } from "./import-file.ts";
 import { ImportedLog, LOCK_WAIT_MS, type RewriteReason } from "./imported-log.ts";
+import { type Masking, maskedChunks } from "./masking.ts";
 import { type FileReport, type ImportProblem, noLines } from "./receipt.ts";
 import { chunksOf, type SourceFile } from "./source-file.ts";
 
@@ -33,6 +34,7 @@ export interface Plan extends Identified {
   captured: number;
   /** Why the logs are to be rewritten, even if they could be continued. */
   rewrite?: RewriteReason;
+  masking?: Masking;
 }
 
 /** One pass over a file, into its session and those of its inline subagents. The caller locks the first. */
@@ -71,13 +73,14 @@ export class Translation {
 
   async #readFile(own: ImportedLog): Promise<void> {
     const { file, onProgress } = this.#job;
-    const { format, identity, captured } = this.#plan;
+    const { format, identity, captured, masking } = this.#plan;
+    const masked = masking && captured < file.size ? maskedChunks(file, captured, masking.masker) : undefined;
     const decoder = decoderFor(file, format.decoder());
     const translator = format.translator(this.#outputTo(own), identity);
 
     for (const [from, to, isFresh] of [[0, captured, false] as const, [captured, file.size, true] as const]) {
       for (const chunk of chunksOf(file, from, to)) {
-        if (isFresh) own.capture(file.path, chunk);
+        if (isFresh) own.capture(file.path, chunk, masked?.(chunk));
         await this.#readLines(own, translator, decoder.push(chunk.bytes), isFresh);
 
         const end = chunk.offset + chunk.bytes.length;
@@ -122,7 +125,7 @@ export class Translation {
     if (line.damage === undefined) {
       this.#lines[this.#current.emitted > 0 ? "stored" : "kept"]++;
     } else if (++this.#lines.malformed <= LISTED_LINES) {
-      const message = describeDamage(line);
+      const message = this.#plan.masking?.masker.mask(describeDamage(line)) ?? describeDamage(line);
       this.#problems.push({ path: this.#job.file.path, line: line.number, severity: "error", message });
     }
   }
@@ -149,6 +152,8 @@ export class Translation {
     const from = comparison.relation === "continues" ? comparison.captured : 0;
     if (from === file.size) return;
 
+    const { masking } = this.#plan;
+    const masked = masking && maskedChunks(file, from, masking.masker);
     const isSmall = file.size <= PARSED_SIDECAR_BYTES;
     const record = isSmall && parseRecord(new TextDecoder().decode(file.read(0, file.size)));
     const events = record ? this.#plan.format.sidecars?.translate(name, record) : undefined;
@@ -156,14 +161,14 @@ export class Translation {
     for (const event of events ?? []) own.append(event);
 
     for (const chunk of chunksOf(file, from)) {
-      own.capture(file.path, chunk, name);
+      own.capture(file.path, chunk, masked?.(chunk), name);
       await own.flush();
     }
   }
 
   async #open(id: string, identity: Identity): Promise<ImportedLog> {
-    const { format, rewrite } = this.#plan;
-    const log = await ImportedLog.open(this.#job.layout.session(id), format, identity, rewrite);
+    const { format, rewrite, masking } = this.#plan;
+    const log = await ImportedLog.open(this.#job.layout.session(id), format, identity, rewrite, masking);
     this.#logs.push(log);
     return log;
   }

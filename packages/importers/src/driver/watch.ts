@@ -19,14 +19,15 @@ export async function* watchLogs(
   paths: string[],
   options: ImportOptions & { signal?: AbortSignal } = {},
 ): AsyncGenerator<Receipt> {
-  const { signal, env } = options;
+  const { signal, onProgress } = options;
   const cache = new StatCache(layout);
   let told = new Set<string>();
 
   for (let isFirst = true; !signal?.aborted; isFirst = false) {
     const began = performance.now();
     const receipt = await importPass(layout, paths, {
-      ...(isFirst ? options : { env }),
+      ...options,
+      onProgress: isFirst ? onProgress : undefined,
       cache,
       isWatching: true,
     });

@@ -1,0 +1,80 @@
+import type { Fingerprint, NewEvent } from "@turnlog/events";
+import { type Layout, LogReader } from "@turnlog/log";
+import { isCompressed, plainBytesOf } from "../decoding/decompressing.ts";
+import { type Chunk, chunksOf, type SourceFile } from "./source-file.ts";
+
+/** Masks what one file brings in. The store provides it. */
+export interface ImportMasker {
+  mask<Value>(value: Value): Value;
+  /** Masks one log's events. It may hold some back, and keeps their number and order. */
+  queue(): { readonly length: number; push(event: NewEvent): NewEvent[]; end(): NewEvent[] };
+  file(file: Pick<SourceFile, "size" | "read">): { range(from: number, to: number): Buffer };
+}
+
+export interface MaskingOptions {
+  /** Masks every session. Without it, only those are masked that have been redacted before. */
+  redact?: boolean;
+  loadMasker?(fingerprints: Fingerprint[]): Promise<ImportMasker>;
+}
+
+export interface Masking {
+  masker: ImportMasker;
+  fingerprints: Fingerprint[];
+}
+
+/** How to mask a file that belongs to, or descends from, one of these sessions. Undefined if it needs none. */
+export async function maskingFor(
+  layout: Layout,
+  ids: (string | undefined)[],
+  { redact, loadMasker }: MaskingOptions,
+): Promise<Masking | undefined> {
+  if (!loadMasker) return undefined;
+  const remembered = [...new Set(ids)].flatMap((id) => {
+    if (id === undefined || !layout.has(id)) return [];
+    using log = new LogReader(layout.session(id));
+    return log.header?.data.redacted ? [log.header.data.redacted] : [];
+  });
+  if (!redact && remembered.length === 0) return undefined;
+
+  const fingerprints = [...new Map(remembered.flat().map((each) => [each.digest, each])).values()];
+  return { masker: await loadMasker(fingerprints), fingerprints };
+}
+
+/** The plain content of a compressed file, or undefined if it is not compressed. */
+export function decompress(file: SourceFile): Buffer | undefined {
+  return isCompressed(file) ? Buffer.concat([...plainBytesOf(file)]) : undefined;
+}
+
+function plainForm(file: SourceFile): SourceFile {
+  const plain = decompress(file);
+  if (!plain) return file;
+  return {
+    path: file.path,
+    size: plain.length,
+    read: (offset, length) => plain.subarray(offset, offset + length),
+  };
+}
+
+/** What to store for each chunk of a file from `captured` on. A compressed file is stored decoded. */
+export function maskedChunks(
+  file: SourceFile,
+  captured: number,
+  masker: ImportMasker,
+): (chunk: Chunk) => Buffer {
+  const plain = plainForm(file);
+  const masked = masker.file(plain);
+  if (plain === file) return ({ offset, bytes }) => masked.range(offset, offset + bytes.length);
+
+  // The new plain bytes are shared out evenly, since frames do not end where chunks do.
+  const read = (offset: number, length: number) => file.read(offset, Math.min(length, captured - offset));
+  const held = captured > 0 ? plainForm({ path: file.path, size: captured, read }).size : 0;
+  const placeOf = (offset: number) =>
+    held + Math.floor((plain.size - held) * ((offset - captured) / (file.size - captured)));
+  return ({ offset, bytes }) => masked.range(placeOf(offset), placeOf(offset + bytes.length));
+}
+
+export function* maskedPlainBytes(file: SourceFile, masker: ImportMasker): Generator<Buffer> {
+  const plain = plainForm(file);
+  const masked = masker.file(plain);
+  for (const { offset, bytes } of chunksOf(plain)) yield masked.range(offset, offset + bytes.length);
+}

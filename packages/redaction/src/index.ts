@@ -1,0 +1,6 @@
+export { copyMasked } from "./masked-copy.ts";
+export { type Bytes, bytesOf, MaskedFile } from "./masked-file.ts";
+export { loadMasker, type Masker } from "./masker.ts";
+export { type Redaction, type RedactOptions, redactStore } from "./redact-store.ts";
+export { LiveMasker, MaskingQueue } from "./streams.ts";
+export { type SecretFinding, surveyLog } from "./survey.ts";

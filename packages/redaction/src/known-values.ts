@@ -1,0 +1,161 @@
+import { createHmac, randomBytes } from "node:crypto";
+import type { Fingerprint } from "@turnlog/events";
+import type { Span } from "./span.ts";
+
+/** A shorter value would match all over a log. Values are looked up by this many characters. */
+export const SHORTEST_VALUE = 6;
+const SHORTEST_FRAGMENT = 8;
+const HINTS = 4096;
+
+/** What stands after a text that was cut short, and before one that lost its start. */
+const CUT_AFTER = /^(?:\s{0,2}(?:$|…|\.\.\.|\[)|["\n\0])/;
+const CUT_BEFORE = /(?:^|…|\.\.\.|\]|\n)\s{0,2}$/;
+
+/** One way in which a value is written. */
+interface Spelling {
+  text: string;
+  kind: string;
+  value: string;
+}
+
+/** Values that are masked wherever they stand: those seen in this process, and those known by fingerprint. */
+export class KnownValues {
+  readonly #spellings = new Map<string, Spelling[]>();
+  readonly #byStart: Spelling[][] = [];
+  readonly #byEnd: Spelling[][] = [];
+  readonly #byHint: Fingerprint[][] = [];
+  readonly #isHinted = new Uint8Array(HINTS);
+  readonly #digests = new Set<string>();
+
+  get size(): number {
+    return this.#spellings.size;
+  }
+
+  add(value: string, kind: string): void {
+    if (this.#spellings.has(value)) return;
+    const spellings = spellingsOf(value, kind).map((text) => ({ text, kind, value }));
+    this.#spellings.set(value, spellings);
+    for (const spelling of spellings) {
+      this.#file(this.#byStart, hintAt(spelling.text, 0), spelling);
+      this.#file(this.#byEnd, hintAt(spelling.text, spelling.text.length - SHORTEST_VALUE), spelling);
+    }
+  }
+
+  addFingerprints(fingerprints: Fingerprint[]): void {
+    for (const fingerprint of fingerprints) {
+      if (!this.#digests.has(fingerprint.digest)) this.#file(this.#byHint, fingerprint.hint, fingerprint);
+      this.#digests.add(fingerprint.digest);
+    }
+  }
+
+  /** `earlier`, and a fingerprint for each spelling of `values` that has none among them. */
+  fingerprints(values: Iterable<string>, earlier: Fingerprint[] = []): Fingerprint[] {
+    const spellings = [...values].flatMap((value) => this.#spellings.get(value) ?? []);
+    const added = spellings
+      .filter(({ text }) => !earlier.some((known) => known.length === text.length && fits(known, text)))
+      .map(({ text, kind }) => {
+        const salt = randomBytes(16).toString("hex");
+        return { kind, length: text.length, hint: hintAt(text, 0), salt, digest: digestOf(salt, text) };
+      });
+    return [...earlier, ...added];
+  }
+
+  find(text: string): Span[] {
+    const spans: Span[] = [];
+    if (this.#spellings.size + this.#digests.size === 0) return spans;
+
+    for (let at = 0; at + SHORTEST_VALUE <= text.length; at++) {
+      const hint = hintAt(text, at);
+      if (this.#isHinted[hint] === 0) continue;
+
+      for (const fingerprint of this.#byHint[hint] ?? []) {
+        const candidate = text.slice(at, at + fingerprint.length);
+        if (fits(fingerprint, candidate)) this.add(candidate, fingerprint.kind);
+      }
+      for (const spelling of this.#byStart[hint] ?? []) spans.push(...startingAt(text, at, spelling));
+      for (const spelling of this.#byEnd[hint] ?? [])
+        spans.push(...endingAt(text, at + SHORTEST_VALUE, spelling));
+    }
+    return spans;
+  }
+
+  #file<Entry>(table: Entry[][], hint: number, entry: Entry): void {
+    table[hint] ??= [];
+    table[hint].push(entry);
+    this.#isHinted[hint] = 1;
+  }
+}
+
+function spellingsOf(value: string, kind: string): string[] {
+  // A password that may be an ordinary word is one only between a user and a host.
+  const isWord = value.length < 8 || /^[a-z]{1,15}$/i.test(value);
+  if (kind === "url-password" && isWord && !isInUrl(value)) return [`:${value}@`].filter(isLongEnough);
+
+  const spellings = [value, value.replace(/\s+/g, " "), value.replace(/\r?\n/g, "\r\n")];
+  if (kind === "private-key") return [value, ...(value.match(/[A-Za-z0-9+/=]{32,}/g) ?? [])];
+  const bytes = Buffer.from(value);
+  spellings.push(encodeURIComponent(bytes.toString()), bytes.toString("latin1"));
+  return [...new Set(spellings)].filter(isLongEnough);
+}
+
+function isLongEnough(text: string): boolean {
+  return text.length >= SHORTEST_VALUE;
+}
+
+function isInUrl(text: string): boolean {
+  return text.startsWith(":") && text.endsWith("@");
+}
+
+/** The whole spelling, or its start where the text was cut. */
+function startingAt(text: string, start: number, { text: sought, kind, value }: Spelling): Span[] {
+  let length = 0;
+  while (length < sought.length && text[start + length] === sought[length]) length++;
+  const end = start + length;
+
+  if (length === sought.length) {
+    const margin = kind === "url-password" && isInUrl(sought) ? 1 : 0;
+    return [{ start: start + margin, end: end - margin, kind, value }];
+  }
+  // What all keys of a kind begin with, such as `github_pat_`, tells nothing of this one.
+  const isCommon = kind !== "custom" && length < 20 && /[-_]$/.test(sought.slice(0, length));
+  const isCut =
+    length >= SHORTEST_FRAGMENT &&
+    !isCommon &&
+    isFragment(sought.slice(0, length), CUT_AFTER.exec(text.slice(end, end + 6)));
+  return isCut ? [{ start, end, kind, value }] : [];
+}
+
+/** The end of the spelling, where what came before it was cut away. */
+function endingAt(text: string, end: number, { text: sought, kind, value }: Spelling): Span[] {
+  let length = 0;
+  while (length < sought.length && text[end - length - 1] === sought[sought.length - length - 1]) length++;
+  const start = end - length;
+
+  if (length < SHORTEST_FRAGMENT || length === sought.length) return [];
+  const cut = CUT_BEFORE.exec(text.slice(Math.max(0, start - 6), start));
+  return isFragment(sought.slice(-length), cut) ? [{ start, end, kind, value }] : [];
+}
+
+/** Ordinary words end many a text, as `password` of `password123` may. Only an ellipsis shows that they were cut. */
+function isFragment(part: string, cut: RegExpExecArray | null): boolean {
+  return (
+    cut !== null &&
+    (/…|\.\.\./.test(cut[0]) || /\d[a-zA-Z]|[a-z][A-Z].{0,9}[a-z][A-Z]|[A-Z]{12}|_\w{12}/.test(part))
+  );
+}
+
+/** Stored in fingerprints, and so part of the log format. */
+function hintAt(text: string, at: number): number {
+  let hash = 0;
+  for (let next = at; next < at + SHORTEST_VALUE; next++)
+    hash = (hash * 31 + text.charCodeAt(next)) & (HINTS - 1);
+  return hash;
+}
+
+function digestOf(salt: string, text: string): string {
+  return createHmac("sha256", salt).update(text).digest("hex");
+}
+
+function fits({ salt, digest }: Fingerprint, text: string): boolean {
+  return digestOf(salt, text) === digest;
+}

@@ -1,0 +1,40 @@
+import fs from "node:fs";
+import { join } from "node:path";
+import { constants, gunzipSync } from "node:zlib";
+import { LogReader, type SessionPaths, syncFolder } from "@turnlog/log";
+import { maskBytes } from "./masked-file.ts";
+import type { Finder } from "./span.ts";
+import { blobsOf } from "./survey.ts";
+
+/** The files in a session's folder that its log does not need: replaced blobs, and what a crash left. */
+function leftoversOf(paths: SessionPaths, cited: Set<string>): string[] {
+  const blobs = fs.existsSync(paths.blobs) ? fs.readdirSync(paths.blobs) : [];
+  const uncited = blobs.filter((name) => !cited.has(name)).map((name) => join(paths.blobs, name));
+  return [...uncited, `${paths.log}.new`].filter((path) => fs.existsSync(path));
+}
+
+export function leftoversHoldSecret(paths: SessionPaths, cited: Set<string>, find: Finder): boolean {
+  return leftoversOf(paths, cited).some((path) => {
+    let bytes = Buffer.alloc(0);
+    try {
+      bytes = fs.readFileSync(path);
+      bytes = gunzipSync(bytes, { finishFlush: constants.Z_SYNC_FLUSH });
+    } catch {
+      // A staged log is not compressed, and a live writer may have just renamed its file.
+    }
+    return !maskBytes(bytes, find).equals(bytes);
+  });
+}
+
+/** The caller holds the session's lock. It throws at damage, since a damaged line may cite any blob. */
+export async function deleteLeftovers(paths: SessionPaths): Promise<void> {
+  const cited = new Set<string>();
+  if (fs.existsSync(paths.log)) {
+    using log = new LogReader(paths);
+    for (const event of log.events()) for (const digest of blobsOf(event)) cited.add(digest);
+  }
+
+  for (const path of leftoversOf(paths, cited)) fs.rmSync(path, { force: true });
+  fs.rmSync(paths.caches, { recursive: true, force: true });
+  for (const folder of [paths.blobs, paths.folder]) if (fs.existsSync(folder)) await syncFolder(folder);
+}

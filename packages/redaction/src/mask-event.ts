@@ -1,0 +1,60 @@
+import { isRecord, type NewEvent } from "@turnlog/events";
+import { sha256 } from "@turnlog/log";
+import { applyEdits, editsOf, type Finder, MARKER, maskPieces } from "./span.ts";
+
+/** Fields that turnlog makes itself, and finds logs and blobs by. */
+const OWN_FIELDS: Record<string, string[]> = {
+  "session.started": ["logId", "session", "replaces", "redacted"],
+  "source.captured": ["digest", "blob"],
+  "log.damaged": ["blob"],
+  "assistant.chunk": ["deltas"],
+};
+
+/** The event itself if it holds no secret, and else a masked copy. */
+export function maskEvent<Event extends NewEvent>(event: Event, find: Finder): Event {
+  let data: unknown = maskRecord(event.data, find, OWN_FIELDS[event.type]);
+  if (event.type === "assistant.chunk") {
+    const deltas = maskPieces(event.data.deltas, find);
+    if (differ(deltas, event.data.deltas)) data = { ...(data as object), deltas };
+  }
+
+  // A marker would make different keys equal, and the second event would be taken for a retry.
+  const { idempotencyKey } = event;
+  if (idempotencyKey !== undefined && find(idempotencyKey).length > 0) {
+    return { ...event, data, idempotencyKey: sha256(idempotencyKey) };
+  }
+  return data === event.data ? event : { ...event, data };
+}
+
+export function maskJson<Value>(value: Value, find: Finder): Value {
+  if (typeof value === "string") return applyEdits(value, editsOf(find(value))) as Value;
+  if (Array.isArray(value)) {
+    const items = value.map((item) => maskJson(item, find));
+    return differ(items, value) ? (items as Value) : value;
+  }
+  return isRecord(value) ? (maskRecord(value, find) as Value) : value;
+}
+
+export function differ(some: unknown[], others: unknown[]): boolean {
+  return some.some((item, index) => !Object.is(item, others[index]));
+}
+
+function maskRecord(record: object, find: Finder, kept: string[] = []): object {
+  const fields = new Map<string, unknown>();
+  let isChanged = false;
+
+  for (const [name, value] of Object.entries(record)) {
+    const masked = kept.includes(name) ? value : maskJson(value, find);
+    let newName = maskJson(name, find);
+    if (fields.has(newName)) newName += `#${fields.size}`;
+    fields.set(newName, masked);
+    isChanged ||= newName !== name || !Object.is(masked, value);
+  }
+
+  // A provider refuses a signature that does not fit the text.
+  const text = fields.get("type") === "reasoning" ? fields.get("text") : undefined;
+  if (typeof text === "string" && text.search(MARKER) >= 0) {
+    for (const name of ["signature", "providerMetadata"]) isChanged = fields.delete(name) || isChanged;
+  }
+  return isChanged ? Object.fromEntries(fields) : record;
+}

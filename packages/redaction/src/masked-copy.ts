@@ -1,0 +1,39 @@
+import fs from "node:fs";
+import { type Layout, LogReader } from "@turnlog/log";
+import type { Decompress } from "./masked-log.ts";
+import { loadMasker, type Masker } from "./masker.ts";
+import { rewriteMasked } from "./rewrite-masked.ts";
+import { surveyLog } from "./survey.ts";
+
+/** Copies sessions into another store, masked. A secret of one is masked in all, by the masker returned. */
+export async function copyMasked(
+  from: Layout,
+  to: Layout,
+  ids: string[],
+  decompress: Decompress,
+): Promise<Masker> {
+  const masker = await loadMasker();
+  for (const id of ids) {
+    using log = new LogReader(from.session(id));
+    masker.known.addFingerprints(log.header?.data.redacted ?? []);
+    surveyLog(log, masker.find, decompress);
+  }
+
+  for (const id of ids) {
+    using log = new LogReader(from.session(id));
+    const copy = to.session(id);
+    const { values, damage, citedBlobs } = surveyLog(log, masker.find, decompress);
+    if (values.size > 0 || damage || log.header?.data.redacted?.length) {
+      await rewriteMasked(log, copy, { find: masker.find, decompress, fingerprints: [] });
+      continue;
+    }
+
+    // A clean log keeps its chain, so that an import knows it for the same.
+    fs.mkdirSync(copy.blobs, { recursive: true });
+    for (const digest of citedBlobs)
+      fs.copyFileSync(`${log.paths.blobs}/${digest}`, `${copy.blobs}/${digest}`);
+    fs.copyFileSync(log.paths.log, copy.log);
+    fs.truncateSync(copy.log, log.length);
+  }
+  return masker;
+}

@@ -1,0 +1,102 @@
+import { type EventOf, hasCode, type NewEvent, type SessionEvent } from "@turnlog/events";
+import { CapturedFile, type Damage, type LogReader, readBlob } from "@turnlog/log";
+import { type Bytes, bytesOf, MaskedFile, maskBytes } from "./masked-file.ts";
+import type { Finder } from "./span.ts";
+import { MaskingQueue } from "./streams.ts";
+
+/** The plain content of a compressed file, or undefined if it is not compressed. */
+export type Decompress = (file: Bytes & { path: string }) => Buffer | undefined;
+
+/** An event, masked, with the masked bytes of the blob that it names; or a fault that no rewrite can copy. */
+export type MaskedEntry = { event: NewEvent; bytes?: Buffer } | { damage: Pick<Damage, "seq" | "reason"> };
+
+export type Place = Pick<SessionEvent, "seq" | "time" | "type">;
+
+type Capture = EventOf<"source.captured">;
+
+/** Goes over all that a log holds: its events, its raw blobs, its damaged lines and its torn tail. */
+export function* maskedEntries(
+  log: LogReader,
+  finderFor: (place: Place) => Finder,
+  decompress: Decompress,
+): Generator<MaskedEntry> {
+  const queue = new MaskingQueue((event) => finderFor(event as SessionEvent));
+  const captures = maskedCaptures(log, finderFor, decompress);
+  let last = { seq: -1, time: 0 };
+
+  function* withBytes(events: NewEvent[]): Generator<MaskedEntry> {
+    for (const event of events as SessionEvent[]) {
+      try {
+        const isNote = event.type === "log.damaged" && event.data.blob;
+        const noted = isNote ? maskBytes(readBlob(log.paths, isNote), finderFor(event)) : undefined;
+        yield { event, bytes: noted ?? captures.get(event.seq)?.() };
+      } catch (error) {
+        if (!hasCode(error, "log_damaged")) throw error;
+        yield { damage: { seq: event.seq, reason: "a blob is missing or changed" } };
+      }
+    }
+  }
+
+  for (const entry of log.entries()) {
+    if (entry.type === "damage") {
+      maskBytes(
+        log.bytes(entry.start, entry.end),
+        finderFor({ ...last, seq: entry.seq, type: "log.damaged" }),
+      );
+      yield { damage: entry };
+      continue;
+    }
+    last = { seq: entry.seq, time: entry.time };
+    yield* withBytes(queue.push(entry));
+  }
+  yield* withBytes(queue.end());
+
+  if (log.tailLength === 0) return;
+  const tail = log.bytes(log.length, log.length + log.tailLength);
+  const bytes = maskBytes(tail, finderFor({ ...last, seq: last.seq + 1, type: "log.damaged" }));
+  const data = { reason: "torn tail", length: tail.length };
+  yield { event: { type: "log.damaged", time: last.time, data }, bytes };
+}
+
+/** By seq, a way to get each capture's masked bytes. The captures of one version of a file are masked as one. */
+function maskedCaptures(
+  log: LogReader,
+  finderFor: (place: Place) => Finder,
+  decompress: Decompress,
+): Map<number, () => Buffer> {
+  const versions: Capture[][] = [];
+  const newest = new Map<string | undefined, Capture[]>();
+  for (const capture of [...log.newestFirst("source.captured")].reverse()) {
+    const { sidecar, offset } = capture.data;
+    const version = newest.get(sidecar) ?? [];
+    const before = version.at(-1)?.data;
+    if (before && offset === before.offset + before.length) version.push(capture);
+    else newest.set(sidecar, versions[versions.push([capture]) - 1] ?? []);
+  }
+
+  const readers = new Map<number, () => Buffer>();
+  for (const version of versions) {
+    let opened: { file: MaskedFile; ends: number[] } | undefined;
+    for (const [index, capture] of version.entries()) {
+      readers.set(capture.seq, () => {
+        opened ??= openVersion(log, version, finderFor(capture), decompress);
+        const bytes = opened.file.range(opened.ends[index - 1] ?? 0, opened.ends[index] ?? 0);
+        if (index === version.length - 1) opened = undefined;
+        return bytes;
+      });
+    }
+  }
+  return readers;
+}
+
+function openVersion(log: LogReader, version: Capture[], find: Finder, decompress: Decompress) {
+  // A repair may have lost the file's start.
+  const base = version[0]?.data.offset ?? 0;
+  const captures = version.map(({ seq, data }) => ({ ...data, seq, offset: data.offset - base }));
+  const stored = new CapturedFile(log.paths, captures);
+
+  const plain = decompress(stored);
+  if (!plain) return { file: new MaskedFile(stored, find), ends: stored.ends };
+  const ends = version.map((_, index) => Math.floor((plain.length * (index + 1)) / version.length));
+  return { file: new MaskedFile(bytesOf(plain), find), ends };
+}

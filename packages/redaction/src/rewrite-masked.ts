@@ -1,0 +1,42 @@
+import { type Fingerprint, type NewEvent, TurnlogError } from "@turnlog/events";
+import { type Damage, type LogReader, type SessionPaths, stageRewrite } from "@turnlog/log";
+import { maskEvent } from "./mask-event.ts";
+import { type Decompress, maskedEntries } from "./masked-log.ts";
+import type { Finder } from "./span.ts";
+
+export interface Masking {
+  find: Finder;
+  decompress: Decompress;
+  /** What the new header remembers of the values. */
+  fingerprints: Fingerprint[];
+}
+
+/** Writes a masked copy of a log, with every seq and key kept: in its own place, under its lock, or elsewhere. */
+export async function rewriteMasked(
+  log: LogReader,
+  paths: SessionPaths,
+  { find, decompress, fingerprints }: Masking,
+): Promise<void> {
+  if (!log.header) throw needsRepair(paths.id, { seq: 0, reason: "the first line is no session.started" });
+  const header = { ...maskEvent(log.header, find).data, redacted: fingerprints };
+  await using writer = await stageRewrite(log, { reason: "redaction", header, paths });
+
+  for (const entry of maskedEntries(log, () => find, decompress)) {
+    if ("damage" in entry) throw needsRepair(paths.id, entry.damage);
+    const { event, bytes } = entry;
+    if ("seq" in event && event.seq === 0) continue;
+
+    const data = bytes ? { ...event.data, blob: writer.attach(bytes) } : event.data;
+    writer.append({ ...event, data } as NewEvent);
+    if (writer.isFull) await writer.flush();
+  }
+  await writer.publish();
+}
+
+export function needsRepair(id: string, { seq, reason }: Pick<Damage, "seq" | "reason">): TurnlogError {
+  const advice = `Run \`turnlog verify ${id} --repair\`, and then this again.`;
+  return new TurnlogError(
+    "log_damaged",
+    `Session ${id} is damaged at seq ${seq} (${reason}), so it cannot be masked. ${advice}`,
+  );
+}

@@ -1,0 +1,80 @@
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { bytesOf, LiveMasker, loadMasker, MaskedFile } from "../src/index.ts";
+import { noise, TOKEN } from "./secrets.ts";
+
+const MASKED = "[REDACTED:github-token]";
+const armour = (word) => `-----${word} RSA ${"PRIVATE"} KEY-----`;
+const body = [noise("1", 64), noise("2", 64), `${noise("3", 14)}==`].join("\n");
+
+test.each([
+  ["github-token", "secretlint-disable ", TOKEN, ""],
+  ["aws-key-id", "id=", `AK${"IA"}${noise("a", 16).toUpperCase()}`, ""],
+  ["aws-secret-key", "aws_secret_access_key = ", noise("a", 40), "\n"],
+  ["anthropic-key", "", `sk-${"ant"}-api03-${noise("a", 93)}AA`, "."],
+  ["openai-key", "", `sk-${"proj"}-${noise("a", 80)}`, ""],
+  ["slack-token", "", `xo${"xb"}-123456789012-${noise("a", 24)}`, ""],
+  ["npm-token", "", `npm_${noise("a", 36)}`, ""],
+  ["google-key", "?key=", `AI${"za"}${noise("a", 35)}`, "&"],
+  ["stripe-key", "", `sk_${"live"}_${noise("a", 24)}`, ""],
+  ["private-key", `${armour("BEGIN")}\n`, body, `\n${armour("END")}`],
+  ["url-password", "postgres://app:", noise("a", 12), "@db/main"],
+  ["jwt", "", `eyJ${noise("a", 20)}.eyJ${noise("b", 30)}.${noise("c", 43)}`, ""],
+  ["bearer-token", "Authorization: Bearer ", `7${noise("a", 30)}`, ""],
+])("masks a %s and nothing around it, once", async (kind, before, secret, after) => {
+  const masker = await loadMasker();
+  const masked = masker.mask(before + secret + after);
+  expect(masked).toBe(`${before}[REDACTED:${kind}]${after}`);
+  expect(masker.mask(masked)).toBe(masked);
+});
+
+test("masks keys and escaped text, and drops a signature that no longer fits", async () => {
+  const escaped = JSON.stringify(JSON.stringify(`a\n${TOKEN}`).replace("g", "\\u0067"));
+  expect(
+    (await loadMasker()).mask({
+      [TOKEN]: escaped,
+      block: { type: "reasoning", text: TOKEN, signature: "s" },
+    }),
+  ).toEqual({
+    [MASKED]: JSON.stringify(JSON.stringify(`a\n${MASKED}`)),
+    block: { type: "reasoning", text: MASKED },
+  });
+});
+
+test("leaves placeholders, and a word that a value begins with", async () => {
+  const masker = await loadMasker();
+  masker.known.add("password123", "custom");
+  const texts = ["postgres://user:password@host", "Bearer $TOKEN", `ghp_${"x".repeat(36)}`, "password"];
+  expect(masker.mask(texts)).toBe(texts);
+});
+
+const cuts = (length) =>
+  fc.uniqueArray(fc.nat(length)).map((places) => [0, ...places.sort((a, b) => a - b), length]);
+
+test("however a file is cut into ranges, they join up masked", async () => {
+  const fileOf = (secret) => `${JSON.stringify({ é: `\n${secret}"` })}\nplain ${secret}\n{"torn":"${secret}`;
+  const bytes = Buffer.from(fileOf(TOKEN));
+  const { find } = await loadMasker();
+  const property = fc.property(cuts(bytes.length), (places) => {
+    const ranges = places
+      .slice(1)
+      .map((to, at) => new MaskedFile(bytesOf(bytes), find).range(places[at], to));
+    expect(Buffer.concat(ranges).toString()).toBe(fileOf(MASKED));
+  });
+  fc.assert(property, { seed: 1 });
+});
+
+test("however a live reply is cut into chunks, they join up masked", async () => {
+  const text = `Use ${TOKEN} or\n${armour("BEGIN")}\n${noise("1", 64)}\n${noise("2", 64)}\n${armour("END")} now`;
+  const whole = (await loadMasker()).mask(text);
+  const property = fc.asyncProperty(cuts(text.length), async (places) => {
+    const live = new LiveMasker((await loadMasker()).find);
+    const chunks = places
+      .slice(1)
+      .map((to, at) =>
+        live.mask({ type: "assistant.chunk", data: { deltas: [text.slice(places[at], to)] } }),
+      );
+    expect([...chunks, ...live.release()].flatMap(({ data }) => data.deltas).join("")).toBe(whole);
+  });
+  await fc.assert(property, { seed: 1 });
+});
