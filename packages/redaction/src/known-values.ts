@@ -64,6 +64,8 @@ export class KnownValues {
     const spans: Span[] = [];
     if (this.#spellings.size + this.#digests.size === 0) return spans;
 
+    // A value that repeats itself would otherwise be compared again at every place inside it.
+    const foundUpTo = new Map<string, number>();
     for (let at = 0; at + SHORTEST_VALUE <= text.length; at++) {
       const hint = hintAt(text, at);
       if (this.#isHinted[hint] === 0) continue;
@@ -72,9 +74,17 @@ export class KnownValues {
         const candidate = text.slice(at, at + fingerprint.length);
         if (fits(fingerprint, candidate)) this.add(candidate, fingerprint.kind);
       }
-      for (const spelling of this.#byStart[hint] ?? []) spans.push(...startingAt(text, at, spelling));
-      for (const spelling of this.#byEnd[hint] ?? [])
-        spans.push(...endingAt(text, at + SHORTEST_VALUE, spelling));
+      for (const spelling of this.#byStart[hint] ?? []) {
+        if (at < (foundUpTo.get(spelling.value) ?? 0)) continue;
+        for (const span of startingAt(text, at, spelling)) {
+          spans.push(span);
+          if (span.end - at === spelling.text.length) foundUpTo.set(spelling.value, span.end);
+        }
+      }
+      for (const spelling of this.#byEnd[hint] ?? []) {
+        const end = at + SHORTEST_VALUE;
+        if (end > (foundUpTo.get(spelling.value) ?? 0)) spans.push(...endingAt(text, end, spelling));
+      }
     }
     return spans;
   }
@@ -92,7 +102,7 @@ function spellingsOf(value: string, kind: string): string[] {
   if (kind === "url-password" && isWord && !isInUrl(value)) return [`:${value}@`].filter(isLongEnough);
 
   const spellings = [value, value.replace(/\s+/g, " "), value.replace(/\r?\n/g, "\r\n")];
-  if (kind === "private-key") return [value, ...(value.match(/[A-Za-z0-9+/=]{32,}/g) ?? [])];
+  if (kind === "private-key") return [...new Set([value, ...(value.match(/[A-Za-z0-9+/=]{32,}/g) ?? [])])];
   const bytes = Buffer.from(value);
   spellings.push(encodeURIComponent(bytes.toString()), bytes.toString("latin1"));
   return [...new Set(spellings)].filter(isLongEnough);

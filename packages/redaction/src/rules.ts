@@ -38,7 +38,7 @@ const PATTERNS: [kind: string, pattern: RegExp][] = [
   // The end may be cut off, and a tool may have put a number or a diff's sign before each line.
   [
     "private-key",
-    /PRIVATE KEY(?: BLOCK)?-----(?:\s{1,9}[\w-]{1,20}: [^\n]{1,80}){0,4}[\s\d→|>-]{0,40}?([A-Za-z0-9+/]{32,16000}={0,2}(?:[\s\d→|>]{0,24}\s[\d→|>-]{0,9}[A-Za-z0-9+/=]{32,200}){0,400}(?:[\sA-Za-z0-9+/=→|>]{0,100}?(?=[\s\d→|>]{0,20}-----END))?)/dg,
+    /PRIVATE KEY(?: BLOCK)?-----(?:\s{1,9}[\w-]{1,20}: [^\n]{1,80}){0,4}[\s\d→|>-]{0,40}?([A-Za-z0-9+/]{32,16000}={0,2}(?:[\s\d→|>]{0,24}\s[\d→|>-]{0,9}[A-Za-z0-9+/=]{32,200}){0,400}(?:(?:\r?\n[ \t\d→|>-]{0,20}[A-Za-z0-9+/=]{1,31}(?=[\r\n…]|\.\.\.|$)){1,2}| ?[A-Za-z0-9+/=]{1,31}(?= ?-----END))?)/dg,
   ],
 ];
 
