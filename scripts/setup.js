@@ -6,7 +6,13 @@ import { dist, root, writeAtomically } from "./dist.js";
 import { entries } from "./entries.js";
 import { install } from "./install.js";
 
-const SOURCES = ["{packages,apps}/*/src/**", "migrations/src/**", "scripts/*", "*.{json,yaml}"];
+const SOURCES = [
+  "{packages,apps}/*/src/**",
+  "apps/web/*.html",
+  "migrations/src/**",
+  "scripts/*",
+  "*.{json,yaml}",
+];
 
 // pnpm runs `prepare` at the end of every install, the one below included.
 const { npm_lifecycle_event: script, npm_config_user_agent: client = "" } = process.env;
@@ -17,6 +23,7 @@ install();
 // These need what was just installed.
 const { globSync } = await import("tinyglobby");
 const { bundle } = await import("./bundle.js");
+const { buildWeb } = await import("./build-web.js");
 const { emitDeclarations } = await import("./declarations.js");
 
 if (process.argv.includes("--release")) fs.rmSync(dist, { recursive: true, force: true });
@@ -25,6 +32,7 @@ const stamp = join(dist, ".fingerprint");
 if (!fs.existsSync(stamp) || fs.readFileSync(stamp, "utf8") !== fingerprint(sourceFiles(), entryFiles())) {
   const sources = sourceFiles();
   await bundle(entries);
+  await buildWeb();
   emitDeclarations(entries);
   writeAtomically(stamp, fingerprint(sources, entryFiles()));
 }

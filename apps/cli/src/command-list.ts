@@ -22,6 +22,7 @@ export const COMMANDS = [
   entry("sql", "Run a read-only SQL query across sessions", () => import("./commands/sql.ts")),
   entry("audit", "List tool calls with their arguments and outcomes", () => import("./commands/audit.ts")),
   entry("export", "Write a session as a file", () => import("./commands/export.ts")),
+  entry("serve", "Open the viewer in a browser", () => import("./commands/serve.ts")),
   entry("record", "Append events from stdin to a session", () => import("./commands/record.ts")),
   entry("title", "Show or set a session's title", () => import("./commands/title.ts")),
   entry("checkpoint", "Name a session's present end", () => import("./commands/checkpoint.ts")),

@@ -4,6 +4,8 @@ import { contentSchema as content } from "./content.ts";
 /** The version of the log format that this release writes. It reads this one and all earlier ones. */
 export const FORMAT_VERSION = 1;
 
+export const TOOL_OUTCOMES = ["ok", "error", "denied", "cancelled", "not_started", "unknown"] as const;
+
 const count = z.int().nonnegative();
 const seq = count;
 const digest = z.string().regex(/^[0-9a-f]{64}$/);
@@ -140,7 +142,7 @@ export const dataSchemas = {
   "tool.result": z.object({
     callId: z.string(),
     content: content.optional(),
-    outcome: z.enum(["ok", "error", "denied", "cancelled", "not_started", "unknown"]).optional(),
+    outcome: z.enum(TOOL_OUTCOMES).optional(),
     exitCode: z.int().optional(),
   }),
 

@@ -133,6 +133,13 @@ export class LogReader implements Disposable {
     return this.#positionAt(cursor.offset).hash === cursor.hash;
   }
 
+  /** The stored text of the line with this seq, and of any damage just before it. Empty if there is none. */
+  line(seq: number): string {
+    return this.bytes(seq === 0 ? 0 : this.#offsetAfter(seq - 1), this.#offsetAfter(seq))
+      .toString()
+      .trim();
+  }
+
   bytes(start: number, end: number): Buffer {
     return readRange(this.#fd, start, end - start);
   }

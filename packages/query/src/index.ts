@@ -2,10 +2,17 @@ export type { IndexSettings, OnProgress } from "./indexing/catch-up.ts";
 export type { Filter, Page } from "./reports/filter.ts";
 export { findHolders, type Holder } from "./reports/holders.ts";
 export { type ListOptions, listSessions, resolveSession, type SessionSummary } from "./reports/sessions.ts";
-export { type Grouping, readStats, type Stats, type StatsGroup, type StatsOptions } from "./reports/stats.ts";
+export {
+  GROUPINGS,
+  type Grouping,
+  readStats,
+  type Stats,
+  type StatsGroup,
+  type StatsOptions,
+} from "./reports/stats.ts";
 export { findToolCalls, type ToolCallFilter } from "./reports/tool-calls.ts";
 export { type SearchHit, type SearchOptions, search } from "./search/search.ts";
 export { SessionIndex, type TableSchema } from "./session-index.ts";
 export type { SqlOptions, SqlParams, SqlRow, SqlValue } from "./sql/sql-runner.ts";
-export type { TextKind } from "./tables.ts";
+export { TEXT_KINDS, type TextKind } from "./tables.ts";
 export type { SessionRecord, ToolCallRecord } from "./views.ts";

@@ -11,7 +11,15 @@ import {
   exportSessions,
 } from "@turnlog/export";
 import type { Receipt } from "@turnlog/importers";
-import { checkHead, damageError, type HeadCheck, Layout, LogReader, type SavedHead } from "@turnlog/log";
+import {
+  checkHead,
+  damageError,
+  followLog,
+  type HeadCheck,
+  Layout,
+  LogReader,
+  type SavedHead,
+} from "@turnlog/log";
 import {
   type ContextChange,
   followTranscript,
@@ -54,6 +62,8 @@ export interface StoreOptions {
 }
 
 export interface TranscriptOptions extends Place {
+  /** Begin with the turn that holds this seq. */
+  from?: number;
   /** Also tell each streamed piece of a reply, with its own time. */
   deltas?: boolean;
   /** Wait for new events, until `signal` aborts. `turn` is then where to begin. */
@@ -154,6 +164,26 @@ export class Store implements AsyncDisposable {
     yield* log.events(from, to);
   }
 
+  /** The events from seq `from` on, and then each new one, until `signal` aborts. It warns of damage. */
+  async *follow(
+    session: string,
+    { from = 0, signal }: { from?: number; signal?: AbortSignal } = {},
+  ): AsyncGenerator<SessionEvent> {
+    const paths = this.#layout.session(await this.resolve(session));
+    for await (const entry of followLog(paths, from, signal)) {
+      if (entry.type === "damage") this.#options.onWarning?.(damageError(paths.id, entry).message);
+      else yield entry;
+    }
+  }
+
+  /** One line as it is stored, and its event with any blobs put back. */
+  async line(session: string, seq: number): Promise<{ text: string; event: SessionEvent }> {
+    using log = await this.#read(session);
+    const [event] = log.events(seq, seq);
+    if (!event) throw new TurnlogError("invalid_argument", `Session ${log.paths.id} has no seq ${seq}.`);
+    return { text: log.line(seq), event };
+  }
+
   /** What the model would be sent after a seq or a turn; by default, now. */
   async context(session: string, place: Place = {}): Promise<Message[]> {
     using log = await this.#read(session);
@@ -169,7 +199,9 @@ export class Store implements AsyncDisposable {
   /** What happened, including what compactions and rewinds have since taken out of the context. */
   async *transcript(session: string, options: TranscriptOptions = {}): AsyncGenerator<TranscriptEntry> {
     using log = await this.#read(session);
-    const range = { ...locate(log, options, "endSeq"), deltas: options.deltas };
+    const { from, deltas } = options;
+    const start = from ? readOutline(log).findLast(({ seq }) => seq <= from) : undefined;
+    const range = { start, ...locate(log, options, "endSeq"), deltas };
     yield* options.follow ? followTranscript(log, range, options.signal) : readTranscript(log, range);
   }
 

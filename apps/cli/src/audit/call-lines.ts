@@ -1,6 +1,6 @@
 import { excerpt } from "@turnlog/events";
+import { csvLine } from "@turnlog/export";
 import type { Store, ToolCallRecord } from "@turnlog/store";
-import { csvLine } from "../terminal/csv.ts";
 import { localTime, shortId } from "../terminal/figures.ts";
 import { colors, oneLine, terminalWidth } from "../terminal/output.ts";
 import { argumentLines } from "../terminal/transcript.ts";

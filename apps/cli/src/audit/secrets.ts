@@ -1,5 +1,5 @@
+import { csvLine } from "@turnlog/export";
 import type { Filter, SecretFinding, Store } from "@turnlog/store";
-import { csvLine } from "../terminal/csv.ts";
 import { localTime, plural, shortId } from "../terminal/figures.ts";
 import { printJsonArray } from "../terminal/json.ts";
 import { note, print, printLines } from "../terminal/output.ts";

@@ -1,9 +1,9 @@
 import { text } from "node:stream/consumers";
 import { isId, TurnlogError } from "@turnlog/events";
+import { csvLine } from "@turnlog/export";
 import type { SqlRow, Store } from "@turnlog/store";
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { examples } from "../options.ts";
-import { csvLine } from "../terminal/csv.ts";
 import { printJsonArray } from "../terminal/json.ts";
 import { colors, note, oneLine, print, printLines, terminalWidth } from "../terminal/output.ts";
 import { type Column, table } from "../terminal/table.ts";

@@ -1,5 +1,5 @@
-import { escapeControls } from "@turnlog/export";
 import { stringify } from "csv-stringify/sync";
+import { escapeControls } from "./printable.ts";
 
 const FORMULA = /^\s*[=+\-@＝＋－＠]|^\t/;
 const NEGATIVE_NUMBER = /^-\d+(\.\d+)?(e[+-]?\d+)?$/i;

@@ -1,0 +1,43 @@
+import { once } from "node:events";
+import { fileURLToPath } from "node:url";
+import { hasCode } from "@turnlog/events";
+import { type Command, InvalidArgumentError } from "commander";
+import { untilInterrupted } from "../interrupt.ts";
+import { examples, wholeNumber } from "../options.ts";
+import { note, printLines } from "../terminal/output.ts";
+import { explainNothing, withStore } from "../with-store.ts";
+
+const USUAL_PORT = 4747;
+
+export function define(command: Command): void {
+  command
+    .option("--port <number>", `the port on 127.0.0.1; 0 picks a free one (default: ${USUAL_PORT})`, port)
+    .addHelpText("after", examples("serve", "serve --port 0"))
+    .action(({ port = USUAL_PORT }: { port?: number }) =>
+      withStore(command, async (store) => {
+        const { serve } = await import("@turnlog/server");
+        const signal = untilInterrupted();
+        const interrupted = once(signal, "abort");
+        await explainNothing(store);
+
+        // The build puts the page beside the bundled code.
+        const webRoot = fileURLToPath(new URL("web", import.meta.url));
+        const viewer = await serve(store, { port, webRoot }).catch((cause) => {
+          if (!hasCode(cause, "EADDRINUSE", "EACCES")) throw cause;
+          throw new Error(`Port ${port} is in use, or not yours to use. Give another, or --port 0.`, {
+            cause,
+          });
+        });
+        await printLines([viewer.url]);
+        note("Open that address in a browser. Whoever has it can read the store. End with Ctrl-C.");
+
+        await interrupted;
+        await viewer.close();
+      }),
+    );
+}
+
+function port(text: string): number {
+  if (wholeNumber(text) > 65_535) throw new InvalidArgumentError("Give a port up to 65535.");
+  return Number(text);
+}

@@ -1,0 +1,133 @@
+import { TurnlogError } from "@turnlog/events";
+import { EXPORT_FORMATS, type ExportFormat } from "@turnlog/export";
+import type { Message, Store } from "@turnlog/store";
+import { Hono } from "hono";
+import { streamSSE } from "hono/streaming";
+import * as z from "zod";
+import { download } from "../download.ts";
+import { count, flag, page, parameters } from "../parameters.ts";
+import { shortened, transcriptPage } from "../transcript-page.ts";
+
+export interface ContextPage {
+  total: number;
+  messages: Message[];
+  /** Why this is not exactly what the model was sent. */
+  gaps: string[];
+}
+
+export interface Timeline {
+  /** The size of the context at each request, as its provider counted it. */
+  sizes: { seq: number; tokens: number }[];
+  changes: { seq: number; reason: string; tokens_before: number | null; tokens_after: number | null }[];
+}
+
+const LARGEST_SPAN = 2000;
+const FORMATS = Object.keys(EXPORT_FORMATS) as [ExportFormat, ...ExportFormat[]];
+
+const SIZES = `select seq, input_tokens + cache_read_tokens + cache_write_tokens + output_tokens as tokens
+  from model_calls where session_id = ? and purpose is null order by seq`;
+const CHANGES =
+  "select seq, reason, tokens_before, tokens_after from context_changes where session_id = ? order by seq";
+
+/** The routes under `/api/sessions/:session`. */
+export function sessionRoutes(store: Store): Hono<{ Variables: { id: string } }> {
+  const routes = new Hono<{ Variables: { id: string } }>();
+
+  routes.use(async (context, next) => {
+    context.set("id", await store.resolve(context.req.param("session") ?? ""));
+    await next();
+  });
+
+  routes.get("/", async (context) => context.json(await store.summary(context.var.id)));
+
+  routes.get("/outline", async (context) => {
+    const { offset, limit = Number.POSITIVE_INFINITY } = parameters(context, page());
+    return context.json((await store.outline(context.var.id)).slice(offset, offset + limit));
+  });
+
+  routes.get("/transcript", async (context) => {
+    const {
+      from,
+      to = from + 199,
+      deltas,
+    } = parameters(context, { from: count.default(0), to: count.optional(), deltas: flag.optional() });
+    if (to < from || to - from >= LARGEST_SPAN) {
+      throw new TurnlogError(
+        "invalid_argument",
+        `Bad parameter. to: Give a seq from ${from} to ${from + LARGEST_SPAN - 1}.`,
+      );
+    }
+    return context.json(await transcriptPage(store, context.var.id, from, to, deltas));
+  });
+
+  routes.get("/context", async (context) => {
+    const { at, offset, limit = 0 } = parameters(context, { at: count.optional(), ...page(200) });
+    const messages = await store.context(context.var.id, { at });
+    const { source } = await store.summary(context.var.id);
+    const shown = shortened(messages.slice(offset, offset + limit));
+    return context.json({
+      total: messages.length,
+      messages: shown,
+      gaps: gapsOf(messages, source),
+    } satisfies ContextPage);
+  });
+
+  routes.get("/context-change", async (context) => {
+    return context.json(
+      shortened(await store.contextChange(context.var.id, parameters(context, { at: count.optional() }))),
+    );
+  });
+
+  routes.get("/timeline", async (context) => {
+    const sizes = await store.sql<Timeline["sizes"][number]>(SIZES, [context.var.id]);
+    const changes = await store.sql<Timeline["changes"][number]>(CHANGES, [context.var.id]);
+    return context.json({ sizes, changes } satisfies Timeline);
+  });
+
+  routes.get("/events/:seq", async (context) => {
+    const seq = count.safeParse(context.req.param("seq")).data;
+    if (seq === undefined)
+      throw new TurnlogError("invalid_argument", "Bad parameter. seq: Give a whole number, 0 or more.");
+    return context.json(await store.line(context.var.id, seq));
+  });
+
+  routes.get("/live", (context) => {
+    const { after } = parameters(context, { after: count.optional() });
+    const last = count.safeParse(context.req.header("last-event-id")).data ?? after ?? -1;
+
+    return streamSSE(context, async (stream) => {
+      const gone = new AbortController();
+      stream.onAbort(() => gone.abort());
+      await stream.write(": following\n\n");
+      for await (const { seq, time, type } of store.follow(context.var.id, {
+        from: last + 1,
+        signal: gone.signal,
+      })) {
+        await stream.writeSSE({ id: String(seq), data: JSON.stringify({ seq, time, type }) });
+      }
+    });
+  });
+
+  routes.get("/export", (context) => {
+    const options = parameters(context, {
+      format: z.enum(FORMATS),
+      redact: flag.optional(),
+      at: count.optional(),
+    });
+    const name = `${context.var.id}${EXPORT_FORMATS[options.format].extensions[0] ?? ""}`;
+    return download(context, name, store.export(context.var.id, options));
+  });
+
+  return routes;
+}
+
+function gapsOf(messages: Message[], source: string | null): string[] {
+  const gaps = [
+    source !== "turnlog" &&
+      `It is reconstructed from ${source ?? "an agent"}'s log, which may leave out what the agent added to each request.`,
+    messages[0]?.role !== "system" && "The log has no system prompt.",
+    messages.some((message) => message.role === "tool" && message.outcome === "unanswered") &&
+      "A call has no result at this point, so a stand-in is shown.",
+  ];
+  return gaps.filter((gap) => gap !== false);
+}
