@@ -204,6 +204,9 @@ importers:
       '@turnlog/messages':
         specifier: workspace:*
         version: link:../../packages/messages
+      '@turnlog/server':
+        specifier: workspace:*
+        version: link:../server
       '@turnlog/session':
         specifier: workspace:*
         version: link:../../packages/session
@@ -222,12 +225,12 @@ importers:
       '@turnlog/export':
         specifier: workspace:*
         version: link:../../packages/export
-      '@turnlog/log':
-        specifier: workspace:*
-        version: link:../../packages/log
       '@turnlog/messages':
         specifier: workspace:*
         version: link:../../packages/messages
+      '@turnlog/query':
+        specifier: workspace:*
+        version: link:../../packages/query
       '@turnlog/store':
         specifier: workspace:*
         version: link:../../packages/store
