@@ -1,8 +1,7 @@
 import { once } from "node:events";
-import fs from "node:fs";
-import { delimiter, join } from "node:path";
 import { chromium } from "playwright-core";
 import { afterAll, expect, onTestFinished, test } from "vitest";
+import { browserPath as executablePath } from "../../scripts/browser.js";
 import { startTurnlog } from "./run.ts";
 
 /** Starts `turnlog serve` on a store, until the running test ends. */
@@ -28,12 +27,6 @@ export async function startViewer(store) {
       }),
   };
 }
-
-const NAMES = ["chromium", "chromium-browser", "google-chrome"];
-const onPath = (process.env.PATH ?? "")
-  .split(delimiter)
-  .flatMap((folder) => NAMES.map((name) => join(folder, name)));
-const executablePath = process.env.TURNLOG_BROWSER ?? onPath.find((path) => fs.existsSync(path));
 
 let browser: ReturnType<typeof chromium.launch> | undefined;
 afterAll(async () => (await browser)?.close());
