@@ -1,6 +1,7 @@
 /** What the package ships: each source file becomes `dist/<name>.js`. A library entry also needs a line in `exports`. */
 export const entries = [
   { name: "cli", source: "apps/cli/src/main.ts" },
+  { name: "index-worker", source: "apps/cli/src/index-worker.ts" },
   { name: "index", source: "packages/store/src/index.ts", library: true },
   { name: "audit", source: "packages/audit/src/index.ts", library: true },
   { name: "runtime", source: "packages/runtime/src/index.ts", library: true },

@@ -9,8 +9,14 @@ const schemas = new Map<string, z.ZodType>(Object.entries(dataSchemas));
 /** 9999-12-31, the last time that ISO 8601 text holds. */
 const MAX_TIME = 253_402_300_799_999;
 
+/** Each schema is compiled when its type is first met. Every line that is written or read goes through one. */
+const compiled = new Map<string, z.ZodType>();
+
 function schemaFor(type: string): z.ZodType | undefined {
-  return schemas.get(type) ?? (/^x\../.test(type) ? customData : undefined);
+  const schema = schemas.get(type);
+  if (!schema) return /^x\../.test(type) ? customData : undefined;
+  if (!compiled.has(type)) compiled.set(type, z.compile(schema));
+  return compiled.get(type);
 }
 
 export function isFact(candidate: { type: string; data: unknown }): candidate is Fact {

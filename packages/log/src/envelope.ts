@@ -1,20 +1,24 @@
 import * as z from "zod";
 
 /** What a line holds around its data. Writing checks it too, or a bad key would be read back as damage. */
-export const envelope = z.object({
-  seq: z.int().nonnegative(),
-  time: z.number(),
-  type: z.string(),
-  data: z.unknown(),
-  key: z.string().optional(),
-  inherited: z.literal(true).optional(),
-  line: z.int().optional(),
-  idempotencyKey: z.string().optional(),
-});
+export const envelope = z.compile(
+  z.object({
+    seq: z.int().nonnegative(),
+    time: z.number(),
+    type: z.string(),
+    data: z.unknown(),
+    key: z.string().optional(),
+    inherited: z.literal(true).optional(),
+    line: z.int().optional(),
+    idempotencyKey: z.string().optional(),
+  }),
+);
 
 const blobRef = z.object({ pointer: z.string(), digest: z.string().regex(/^[0-9a-f]{64}$/), size: z.int() });
 
-export const storedLine = envelope.extend({
-  blobs: z.array(blobRef).optional(),
-  hash: z.string(),
-});
+export const storedLine = z.compile(
+  envelope.extend({
+    blobs: z.array(blobRef).optional(),
+    hash: z.string(),
+  }),
+);

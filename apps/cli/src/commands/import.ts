@@ -1,5 +1,6 @@
 import type { Receipt, Store } from "@turnlog/store";
 import { type Command, Option } from "commander";
+import { BackgroundIndexer } from "../background-indexer.ts";
 import { untilInterrupted } from "../interrupt.ts";
 import { examples } from "../options.ts";
 import { count, localTime, plural, withTilde } from "../terminal/figures.ts";
@@ -11,6 +12,7 @@ import { withStore } from "../with-store.ts";
 interface Options {
   watch?: boolean;
   redo?: boolean;
+  redact?: boolean;
   json?: boolean;
 }
 
@@ -29,13 +31,19 @@ export function define(command: Command): void {
     );
 }
 
-async function importOnce(store: Store, paths: string[], { redo, json }: Options): Promise<void> {
+async function importOnce(store: Store, paths: string[], { redo, redact, json }: Options): Promise<void> {
   using progress = new Progress("Importing");
+  await using indexer = new BackgroundIndexer(store.dir);
   const options = {
-    onProgress: ({ done, total }: { done: number; total: number }) => progress.update(done, total),
+    onProgress({ done, total }: { done: number; total: number }): void {
+      progress.update(done, total);
+      // What an archive holds is masked only after it is restored, and must not reach the index before.
+      if (!redact) indexer.expect(total);
+    },
   };
   if (redo && paths.length > 0) reportProblems(await store.import(paths, options));
   const receipt = await (redo ? store.redoImports(options) : store.import(paths, options));
+  await indexer.finish();
   progress.clear();
 
   reportProblems(receipt);
