@@ -1,11 +1,36 @@
-import { type JSX, render } from "preact";
-import { SessionPage } from "./session/session-page.tsx";
-import { interceptLinks, useRoute } from "./shell/router.ts";
 import "./shell/theme.css";
+import { type JSX, render } from "preact";
+import { Frame } from "./shell/frame.tsx";
+import { lazy } from "./shell/lazy.tsx";
+import { interceptLinks, useRoute } from "./shell/router.ts";
+import { Empty } from "./shell/states.tsx";
+import { useTitle } from "./shell/title.ts";
+
+const SessionPage = lazy(async () => (await import("./session/session-page.tsx")).SessionPage);
+const PAGES: Record<string, () => JSX.Element> = {};
+
+function NotFound(): JSX.Element {
+  useTitle("Not found");
+  return (
+    <Empty title="There is no such page">
+      <a href="/">See all sessions</a>
+    </Empty>
+  );
+}
 
 function App(): JSX.Element {
-  const id = /^\/sessions\/([^/]+)$/.exec(useRoute().path)?.[1];
-  return <main>{id && <SessionPage key={id} id={decodeURIComponent(id)} />}</main>;
+  const path = useRoute().path.replace(/(.)\/$/, "$1");
+  const id = /^\/sessions\/([^/]+)$/.exec(path)?.[1];
+  const Page = PAGES[path] ?? NotFound;
+  return <Frame path={path}>{id ? <SessionPage key={id} id={decoded(id)} /> : <Page />}</Frame>;
+}
+
+function decoded(id: string): string {
+  try {
+    return decodeURIComponent(id);
+  } catch {
+    return id;
+  }
 }
 
 interceptLinks();
