@@ -2,4 +2,5 @@ export type { Facets } from "./routes/reports.ts";
 export type { ContextPage, Timeline } from "./routes/session.ts";
 export type { SqlPage } from "./routes/sql.ts";
 export { serve } from "./serve.ts";
+export type { TreeLevel } from "./session-tree.ts";
 export type { TranscriptItem } from "./transcript-page.ts";

@@ -7,7 +7,12 @@ import { Empty } from "./shell/states.tsx";
 import { useTitle } from "./shell/title.ts";
 
 const SessionPage = lazy(async () => (await import("./session/session-page.tsx")).SessionPage);
-const PAGES: Record<string, () => JSX.Element> = {};
+const PAGES: Record<string, (props: object) => JSX.Element> = {
+  "/": lazy(async () => (await import("./pages/sessions-page.tsx")).SessionsPage),
+  "/audit": lazy(async () => (await import("./pages/audit-page.tsx")).AuditPage),
+  "/usage": lazy(async () => (await import("./pages/usage-page.tsx")).UsagePage),
+  "/sql": lazy(async () => (await import("./pages/sql-page.tsx")).SqlPage),
+};
 
 function NotFound(): JSX.Element {
   useTitle("Not found");

@@ -7,6 +7,7 @@ import type { Store } from "@turnlog/store";
 import { Hono } from "hono";
 import * as z from "zod";
 import { filter, flag, page, parameters } from "../parameters.ts";
+import { treeLevel } from "../session-tree.ts";
 
 /** What the filters can be set to, and what a session can be exported as. */
 export interface Facets {
@@ -41,6 +42,16 @@ export function reportRoutes(store: Store): Hono {
         parameters(context, { ...filter, ...page(), parent: text, subagents: flag.optional() }),
       ),
     );
+  });
+
+  routes.get("/tree", async (context) => {
+    const {
+      under,
+      offset,
+      limit = 0,
+      ...options
+    } = parameters(context, { ...filter, ...page(50), under: text });
+    return context.json(treeLevel(await store.list(options), { under, offset, limit }));
   });
 
   routes.get("/search", async (context) => {
@@ -89,7 +100,14 @@ export function reportRoutes(store: Store): Hono {
     );
   });
 
-  routes.get("/secrets", async (context) => context.json(await store.secrets(parameters(context, filter))));
+  routes.get("/secrets", async (context) => {
+    const {
+      offset,
+      limit = Number.POSITIVE_INFINITY,
+      ...options
+    } = parameters(context, { ...filter, ...page() });
+    return context.json((await store.secrets(options)).slice(offset, offset + limit));
+  });
 
   return routes;
 }

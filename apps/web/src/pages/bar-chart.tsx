@@ -1,0 +1,113 @@
+import { BarController, BarElement, CategoryScale, Chart, Legend, LinearScale, Tooltip } from "chart.js";
+import type { JSX } from "preact";
+import { useEffect, useRef } from "preact/hooks";
+
+Chart.register(BarController, BarElement, CategoryScale, LinearScale, Legend, Tooltip);
+
+export interface Bars {
+  name: string;
+  labels: string[];
+  /** Stacked. `color` is a CSS variable. */
+  series: { label: string; color: string; values: (number | null)[] }[];
+  format(value: number): string;
+  isHorizontal?: boolean;
+  isWhole?: boolean;
+}
+
+export function BarChart(bars: Bars): JSX.Element {
+  const canvas = useRef<HTMLCanvasElement>(null);
+
+  // A canvas does not follow the style sheet, so it is drawn again when the theme changes.
+  useEffect(() => {
+    const element = canvas.current;
+    if (!element) return;
+    let chart = draw(element, bars);
+    const redraw = (): void => {
+      chart.destroy();
+      chart = draw(element, bars);
+    };
+    const system = matchMedia("(prefers-color-scheme: dark)");
+    const observer = new MutationObserver(redraw);
+    system.addEventListener("change", redraw);
+    observer.observe(document.documentElement, { attributeFilter: ["data-theme"] });
+    return () => {
+      system.removeEventListener("change", redraw);
+      observer.disconnect();
+      chart.destroy();
+    };
+  }, [JSON.stringify(bars)]);
+
+  return (
+    <div class="bar-chart" style={{ height: bars.isHorizontal ? 80 + bars.labels.length * 26 : 260 }}>
+      <canvas ref={canvas} role="img" aria-label={bars.name} />
+    </div>
+  );
+}
+
+function draw(canvas: HTMLCanvasElement, { labels, series, format, isHorizontal, isWhole }: Bars): Chart {
+  const resolve = (variable: string): string => {
+    canvas.style.color = `var(${variable})`;
+    return getComputedStyle(canvas).color;
+  };
+  const color = resolve("--muted");
+  Chart.defaults.font.family = getComputedStyle(canvas).fontFamily;
+
+  const shortLabel = (at: string | number): string => {
+    const label = labels[Number(at)] ?? "";
+    const room = canvas.clientWidth < 420 ? 16 : 26;
+    return label.length > room ? `${label.slice(0, room - 1)}…` : label;
+  };
+  const axis = { stacked: true, border: { display: false } };
+  const names = {
+    ...axis,
+    grid: { display: false },
+    ticks: { color, maxRotation: 0, autoSkip: !isHorizontal, autoSkipPadding: 24, callback: shortLabel },
+  };
+  const amounts = {
+    ...axis,
+    grid: { color: resolve("--line"), drawTicks: false },
+    ticks: {
+      color,
+      padding: 8,
+      maxTicksLimit: 5,
+      maxRotation: 0,
+      precision: isWhole ? 0 : undefined,
+      callback: (value: string | number) => format(Number(value)),
+    },
+  };
+
+  return new Chart(canvas, {
+    type: "bar",
+    data: {
+      labels,
+      datasets: series.map(({ label, color, values }) => ({
+        label,
+        data: values,
+        backgroundColor: resolve(color),
+        maxBarThickness: isHorizontal ? 16 : 36,
+        borderRadius: 2,
+        categoryPercentage: 0.9,
+      })),
+    },
+    options: {
+      animation: false,
+      maintainAspectRatio: false,
+      indexAxis: isHorizontal ? "y" : "x",
+      interaction: { mode: "index", intersect: false, axis: isHorizontal ? "y" : "x" },
+      scales: isHorizontal ? { x: amounts, y: names } : { x: names, y: amounts },
+      plugins: {
+        legend: {
+          display: series.length > 1,
+          position: "bottom",
+          labels: { color, boxWidth: 9, boxHeight: 9 },
+        },
+        tooltip: {
+          callbacks: {
+            label: ({ dataset, raw }) =>
+              `${dataset.label}: ${raw === null ? "unpriced" : format(Number(raw))}`,
+          },
+        },
+      },
+    },
+  });
+}

@@ -1,0 +1,171 @@
+import type { ComponentChildren, JSX } from "preact";
+import { useEffect, useRef, useState } from "preact/hooks";
+import type { Parameters } from "../shell/api.ts";
+import { count } from "../shell/figures.ts";
+import { setQuery, useRoute } from "../shell/router.ts";
+import { useTitle } from "../shell/title.ts";
+import "./pages.css";
+
+const TYPING_PAUSE_MS = 200;
+
+export function Page({
+  title,
+  actions,
+  children,
+}: {
+  title: string;
+  actions?: ComponentChildren;
+  children: ComponentChildren;
+}): JSX.Element {
+  useTitle(title);
+  return (
+    <div class="report">
+      <header class="report-head">
+        <h1>{title}</h1>
+        {actions}
+      </header>
+      {children}
+    </div>
+  );
+}
+
+/** Changes what a list shows, which starts it again at its first page. */
+export function narrow(changes: Parameters): void {
+  setQuery({ ...changes, offset: null });
+}
+
+interface Field {
+  /** The parameter of the address that it sets. */
+  name: string;
+  label: string;
+}
+
+export function Choice({
+  name,
+  label,
+  all,
+  options,
+  show = String,
+}: Field & { all: string; options: string[]; show?(option: string): string }): JSX.Element {
+  const value = useRoute().query[name] ?? "";
+  return (
+    <select
+      aria-label={label}
+      class={value && "is-set"}
+      value={value}
+      onChange={(event) => narrow({ [name]: event.currentTarget.value })}
+    >
+      <option value="">{all}</option>
+      {[...new Set([...options, value])].filter(Boolean).map((option) => (
+        <option key={option} value={option}>
+          {show(option)}
+        </option>
+      ))}
+    </select>
+  );
+}
+
+/** `/` moves the keyboard to the field that `isMain`. */
+export function TextField({ name, label, isMain }: Field & { isMain?: boolean }): JSX.Element {
+  const value = useRoute().query[name] ?? "";
+  const [draft, setDraft] = useState<string>();
+  const input = useRef<HTMLInputElement>(null);
+
+  useEffect(() => {
+    if (draft === undefined) return;
+    const timer = setTimeout(() => {
+      narrow({ [name]: input.current?.value });
+      setDraft(undefined);
+    }, TYPING_PAUSE_MS);
+    return () => clearTimeout(timer);
+  }, [draft]);
+
+  useEffect(() => {
+    const focus = (event: KeyboardEvent): void => {
+      if (!isMain || event.key !== "/" || document.activeElement?.matches("input, select")) return;
+      event.preventDefault();
+      input.current?.focus();
+    };
+    addEventListener("keydown", focus);
+    return () => removeEventListener("keydown", focus);
+  }, []);
+
+  return (
+    <input
+      ref={input}
+      type="search"
+      class={isMain ? "main-field" : undefined}
+      aria-label={label}
+      aria-keyshortcuts={isMain ? "/" : undefined}
+      placeholder={label}
+      value={draft ?? value}
+      onInput={(event) => setDraft(event.currentTarget.value)}
+    />
+  );
+}
+
+/** The option that the address names, or else the first. */
+export function chosen<Key extends string>(options: Record<Key, unknown>, value = ""): Key {
+  return (Object.hasOwn(options, value) ? value : Object.keys(options)[0]) as Key;
+}
+
+export function Tabs({ name, options }: { name: string; options: Record<string, string> }): JSX.Element {
+  const current = chosen(options, useRoute().query[name]);
+  return (
+    <div class="segmented report-tabs">
+      {Object.entries(options).map(([key, label]) => (
+        <button
+          key={key}
+          type="button"
+          aria-pressed={key === current}
+          onClick={() => setQuery({ [name]: key, offset: null }, { replace: false })}
+        >
+          {label}
+        </button>
+      ))}
+    </div>
+  );
+}
+
+export function useOffset(): number {
+  const { offset = "" } = useRoute().query;
+  return /^\d{1,15}$/.test(offset) ? Number(offset) : 0;
+}
+
+function turnPage(offset: number): void {
+  setQuery({ offset: offset || null }, { replace: false });
+  scrollTo(0, 0);
+}
+
+export const PAGE_SIZE = 50;
+
+interface PagerProps {
+  /** How many rows there are from this page's first on, or any number above the page size if more follow. */
+  remaining: number;
+  total?: number;
+  offset: number;
+  onTurn?(offset: number): void;
+}
+
+export function Pager({ remaining, total, offset, onTurn = turnPage }: PagerProps): JSX.Element | null {
+  if (offset === 0 && remaining <= PAGE_SIZE) return null;
+  const range = `${count(offset + 1)}–${count(offset + Math.min(remaining, PAGE_SIZE))}`;
+  return (
+    <nav class="pager" aria-label="Pages">
+      <span class="muted">
+        {remaining > 0 ? range : "Past the end"}
+        {total !== undefined && ` of ${count(total)}`}
+      </span>
+      <button
+        type="button"
+        disabled={offset === 0}
+        onClick={() => onTurn(remaining > 0 ? Math.max(0, offset - PAGE_SIZE) : 0)}
+      >
+        Previous
+      </button>
+      <button type="button" disabled={remaining <= PAGE_SIZE} onClick={() => onTurn(offset + PAGE_SIZE)}>
+        Next
+      </button>
+    </nav>
+  );
+}

@@ -1,0 +1,30 @@
+import type { ComponentChildren, JSX } from "preact";
+import { type Parameters, useApi } from "../shell/api.ts";
+import { Await } from "../shell/states.tsx";
+import { PAGE_SIZE, Pager, useOffset } from "./controls.tsx";
+import { useFilter } from "./filters.tsx";
+
+interface Props<Row> {
+  path: string;
+  parameters?: Parameters;
+  empty: ComponentChildren;
+  children(rows: Row[]): ComponentChildren;
+}
+
+/** A page of a route that gives rows and no total. One row more is asked for, to learn whether any follow. */
+export function PagedList<Row>({ path, parameters, empty, children }: Props<Row>): JSX.Element {
+  const offset = useOffset();
+  const loaded = useApi<Row[]>(path, { ...useFilter(), ...parameters, offset, limit: PAGE_SIZE + 1 });
+  return (
+    <Await loaded={loaded}>
+      {(rows) => (
+        <>
+          <div class="card listing" aria-busy={loaded.isLoading}>
+            {rows.length > 0 ? children(rows.slice(0, PAGE_SIZE)) : empty}
+          </div>
+          <Pager offset={offset} remaining={rows.length} />
+        </>
+      )}
+    </Await>
+  );
+}
