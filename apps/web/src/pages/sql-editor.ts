@@ -23,6 +23,15 @@ const theme = EditorView.theme({
   ".cm-tooltip-autocomplete ul li[aria-selected]": { background: "var(--accent-soft)", color: "var(--text)" },
 });
 
+/** Left to type over a selection, Chromium carries its color on in an inline style, which the policy refuses. */
+const typeOverSelection = EditorView.domEventHandlers({
+  beforeinput({ inputType, data }, view) {
+    if (inputType !== "insertText" || data === null || view.state.selection.main.empty) return false;
+    view.dispatch(view.state.replaceSelection(data), { userEvent: "input.type", scrollIntoView: true });
+    return true;
+  },
+});
+
 /** In a shadow root CodeMirror uses constructed style sheets, which the content security policy admits. */
 export function createEditor(host: HTMLElement, schema: Schema, onRun: () => void): EditorView {
   const run = (): boolean => {
@@ -44,6 +53,7 @@ export function createEditor(host: HTMLElement, schema: Schema, onRun: () => voi
       lineNumbers(),
       syntaxHighlighting(colors),
       theme,
+      typeOverSelection,
       EditorView.lineWrapping,
       EditorView.contentAttributes.of({ "aria-label": "Query" }),
     ],
