@@ -153,10 +153,12 @@ browserTest("usage draws its charts, and shows neither a free model nor a day in
 });
 
 browserTest("a query runs from the keyboard, is paged, and downloads whole", async (page) => {
+  const retype = async (query) => {
+    await page.getByLabel("Query", { exact: true }).press("ControlOrMeta+a");
+    await page.keyboard.type(query);
+  };
   await open(page, "/sql");
-  await page
-    .getByLabel("Query", { exact: true })
-    .fill("select title, '=1+1' formula from sessions order by 1");
+  await retype("select title, '=1+1' formula from sessions order by 1");
   await page.keyboard.press("ControlOrMeta+Enter");
   await rows(page).toHaveLength(50);
   await button(page, "Next").click();
@@ -170,7 +172,7 @@ browserTest("a query runs from the keyboard, is paged, and downloads whole", asy
     .split(/\r?\n/);
   expect([lines.length, lines[0], lines.at(-1)]).toEqual([58, "title,formula", "Timeless,'=1+1"]);
 
-  await page.getByLabel("Query", { exact: true }).fill("delete from sessions");
+  await retype("delete from sessions");
   await button(page, "Run").click();
   await rows(page, "[role=alert]").toEqual([holding("read-only")]);
 });

@@ -110,7 +110,12 @@ function Workbench({ schema }: { schema: Schema }): JSX.Element {
             </button>
           </div>
         </div>
-        <div class="card listing" aria-busy={isBusy} hidden={!(error || isCancelled || result)}>
+        <div
+          key={result?.offset}
+          class="card listing"
+          aria-busy={isBusy}
+          hidden={!(error || isCancelled || result)}
+        >
           {error && <Failure error={error} />}
           {isCancelled && <Empty title="Cancelled">The query was stopped.</Empty>}
           {result &&

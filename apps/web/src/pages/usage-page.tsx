@@ -117,6 +117,9 @@ function OverTime({ stats: { groups, tz }, measure }: { stats: Stats; measure: M
   const name = `${MEASURES[measure]} by ${unit}`;
   const notes = [
     `Days are in ${tz}.`,
+    measure === "cost" &&
+      groups.some((group) => group.unpriced_requests > 0) &&
+      "Unpriced requests are not drawn.",
     unit !== "day" && "Choose a shorter period to chart each day.",
     dated.length < groups.length && "Work with no date is in the table only.",
   ];
