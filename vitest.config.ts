@@ -9,7 +9,7 @@ export default defineConfig({
   resolve: {
     alias: [
       { find: "@turnlog/migrations", replacement: `${root}migrations/src/index.ts` },
-      { find: "@turnlog/server", replacement: `${root}apps/server/src/index.ts` },
+      { find: /^@turnlog\/(server|mcp)$/, replacement: `${root}apps/$1/src/index.ts` },
       { find: /^@turnlog\/([a-z]+)$/, replacement: `${root}packages/$1/src/index.ts` },
     ],
   },
