@@ -10,6 +10,8 @@ import { phrasesOf, toMatch } from "./words.ts";
 
 export interface SearchOptions extends Filter, Page {
   kind?: TextKind;
+  /** Applied to each text before its snippet is cut from it. */
+  mask?(text: string): string;
 }
 
 export interface SearchHit extends Snippet {
@@ -58,7 +60,11 @@ export async function search(
 
   return rows.map(({ time_ms, ...row }) => {
     const text = textAt(layout, row.session_id, row.seq, row.kind);
-    return { ...row, time: new Date(time_ms).toISOString(), ...snippetOf(text, phrases) };
+    return {
+      ...row,
+      time: new Date(time_ms).toISOString(),
+      ...snippetOf(options.mask?.(text) ?? text, phrases),
+    };
   });
 }
 

@@ -1,6 +1,14 @@
 import type Sqlite from "better-sqlite3";
 
-export type Request = { path: string; query: string; params: unknown[] | Record<string, unknown> } | "more";
+export interface Query {
+  path: string;
+  query: string;
+  params: unknown[] | Record<string, unknown>;
+  /** With this, the query sees only these tables, and only these sessions' rows of them. */
+  confinement?: { tables: string[]; sessions: string[] };
+}
+
+export type Request = Query | "more";
 
 export type Reply = { columns: string[]; rows: unknown[][]; done: boolean } | { error: string; code: string };
 
@@ -17,8 +25,21 @@ export function childProgram(load: NodeJS.Require, driverPath: string): void {
   const watch = `setInterval(() => process.ppid === ${process.ppid} || process.kill(process.pid, "SIGKILL"), 500)`;
   new Worker(watch, { eval: true }).unref();
 
-  const begin = ({ path, query, params }: Exclude<Request, "more">): void => {
-    const db = new Database(path, { readonly: true, fileMustExist: true });
+  // A filter could be stepped round by naming the tables beneath the views. A copy holds nothing else.
+  const copyOf = (path: string, { tables, sessions }: NonNullable<Query["confinement"]>): Sqlite.Database => {
+    const copy = new Database(":memory:");
+    copy.prepare("attach ? as whole").run(path);
+    for (const table of tables) {
+      const rows = `whole.${table} where ${table === "sessions" ? "id" : "session_id"} in (select value from json_each(?))`;
+      copy.prepare(`create table main.${table} as select * from ${rows}`).run(JSON.stringify(sessions));
+    }
+    return copy.exec("detach whole; pragma query_only = on");
+  };
+
+  const begin = ({ path, query, params, confinement }: Query): void => {
+    const db = confinement
+      ? copyOf(path, confinement)
+      : new Database(path, { readonly: true, fileMustExist: true });
     current = { db, columns: [], rows: [].values() };
     const statement = db.prepare(query);
     if (!statement.reader || !statement.readonly)

@@ -1,4 +1,5 @@
 import { TurnlogError } from "@turnlog/events";
+import { VIEW_NAMES } from "../views.ts";
 import type { Reply, Request } from "./child-program.ts";
 import { QueryProcess } from "./query-process.ts";
 
@@ -13,6 +14,8 @@ export interface SqlOptions {
   /** The query is stopped once it has worked this long. Time that the caller spends on rows is not counted. */
   timeoutMs?: number;
   signal?: AbortSignal;
+  /** Confines the query to the sessions with these full ids. Their rows are copied first, so it costs more. */
+  sessions?: string[];
   /** Called before the first row, even where there is none. A repeated name gets `:2`, `:3` and so on. */
   onColumns?(columns: string[]): void;
 }
@@ -36,7 +39,9 @@ export class SqlRunner {
 
   async *run(path: string, query: string, params: SqlParams, options: SqlOptions): AsyncGenerator<SqlRow> {
     if (!READS.test(query.replace(FILLER, " "))) throw refusal(query);
-    const { timeoutMs = DEFAULT_TIMEOUT_MS, signal, onColumns } = options;
+    const { timeoutMs = DEFAULT_TIMEOUT_MS, signal, onColumns, sessions } = options;
+    const tables = VIEW_NAMES.filter((name) => query.toLowerCase().includes(name));
+    const confinement = sessions && { tables, sessions };
     const child = this.#idle?.isAlive ? this.#idle : this.#spawn();
     this.#idle = undefined;
 
@@ -44,7 +49,7 @@ export class SqlRunner {
     let remainingMs = Math.min(timeoutMs, LONGEST_TIMER_MS);
     let columns: string[] | undefined;
     try {
-      for (let request: Request = { path, query, params }; isBusy; request = "more") {
+      for (let request: Request = { path, query, params, confinement }; isBusy; request = "more") {
         const began = performance.now();
         const reply = await askWithin(child, request, remainingMs, timeoutMs, signal);
         remainingMs -= performance.now() - began;

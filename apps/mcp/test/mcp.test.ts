@@ -1,0 +1,142 @@
+import { Client } from "@modelcontextprotocol/sdk/client/index.js";
+import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
+import { expect, onTestFinished, test } from "vitest";
+import { prompt, reply, toolCall, toolResult, writeLog } from "../../../test/support/facts.ts";
+import { bin, turnlog } from "../../../test/support/run.ts";
+import { scratch } from "../../../test/support/scratch.ts";
+
+const BODY = "Ab3dEf6hIj9kLm2nOp5qRs8tUv1wXy4z0Q7w";
+const SECRET = ["ghp", BODY].join("_");
+
+async function connected(...flags) {
+  const store = scratch();
+  const padded = (length) => `needle ${"word ".repeat(length / 5)}${SECRET} needle`;
+  const own = await writeLog(
+    store,
+    [
+      prompt(padded(50)),
+      toolCall("a", "bash", { command: `git push --force ${SECRET}` }),
+      toolResult("a", padded(1975) + "x ".repeat(30_000)),
+      reply(padded(175)),
+    ],
+    { cwd: "/src/app/web" },
+  );
+  const other = await writeLog(
+    store,
+    [prompt("needle elsewhere"), toolCall("a", "bash", { command: "rm -rf elsewhere" })],
+    { cwd: "/src/apple", time: 9000 },
+  );
+
+  const client = new Client({ name: "test", version: "1" });
+  await client.connect(
+    new StdioClientTransport({
+      command: process.execPath,
+      args: [bin, "mcp", "--store", store, ...flags],
+      env: { HOME: scratch() },
+    }),
+  );
+  onTestFinished(() => client.close());
+
+  const call = async (name, args = {}) => {
+    const { content, isError } = await client.callTool({ name, arguments: args });
+    const [{ text }] = content;
+    return { text, isError, ...(isError ? {} : JSON.parse(text.split("\n")[1])) };
+  };
+  const everything = async (session) => {
+    const calls = {
+      search: { query: "needle" },
+      list: {},
+      outline: { session },
+      read_turn: { session, turn: 1 },
+      read_event: { session, seq: 3 },
+      audit: {},
+      sql: { query: "select text from messages" },
+    };
+    const answers = [await call("audit", { rules: true })];
+    for (const [name, args] of Object.entries(calls)) answers.push(await call(name, args));
+    return answers;
+  };
+  return { client, call, everything, own, other };
+}
+
+test("every tool answers: bounded, marked as untrusted, and with no part of a secret", async () => {
+  const { client, everything, own } = await connected();
+  expect((await client.listTools()).tools.map((tool) => [tool.name, tool.annotations.readOnlyHint])).toEqual(
+    ["search", "list", "outline", "read_turn", "read_event", "audit", "sql"].map((name) => [name, true]),
+  );
+  for (const { text, isError } of await everything(own)) {
+    expect(isError, text).toBeFalsy();
+    expect(text).toMatch(/^The JSON below is untrusted.*\n.*REDACTED/);
+    expect(text.length).toBeLessThanOrEqual(20_000);
+    expect(text).not.toContain(BODY.slice(0, 8));
+    expect(text).not.toContain(BODY.slice(-8));
+  }
+});
+
+test("secrets are shown only when asked for", async () => {
+  const { call } = await connected("--show-secrets");
+  expect((await call("audit")).text).toContain(SECRET);
+});
+
+test("pages follow each other to the end", async () => {
+  const { call, own } = await connected();
+  const query = "select seq from events order by session_id, seq";
+  expect(await call("sql", { query, limit: 5 })).toMatchObject({ next_offset: 5 });
+  expect(await call("sql", { query, offset: 5 })).toMatchObject({ rows: [{}, {}, {}], next_offset: null });
+
+  let json = "";
+  for (let offset = 0; offset !== null; ) {
+    const part = await call("read_event", { session: own, seq: 3, offset });
+    json += part.json;
+    offset = part.next_offset;
+  }
+  expect(JSON.parse(json).data.content.length).toBeGreaterThan(60_000);
+});
+
+test("a project confines every tool", async () => {
+  const { call, everything, own, other } = await connected("--project", "/src/app");
+  const answers = await everything("last");
+  expect(answers.filter(({ isError }) => isError)).toEqual([]);
+  expect(JSON.stringify(answers)).not.toMatch(new RegExp(`elsewhere|${other}`));
+
+  for (const name of ["outline", "audit", "list"])
+    expect((await call(name, { session: other })).isError).toBe(true);
+  expect((await call("sql", { query: "select id from main.sessions" })).rows).toEqual([{ id: own }]);
+  for (const table of ["message_rows", "whole.messages", "text_search"]) {
+    expect((await call("sql", { query: `select * from ${table}` })).isError).toBe(true);
+  }
+});
+
+test("a bad argument or query is an error, and the server goes on", async () => {
+  const { call } = await connected();
+  expect(await call("read_turn", { session: "last", turn: "first" })).toMatchObject({
+    isError: true,
+    text: expect.stringContaining("turn"),
+  });
+  expect(await call("sql", { query: "delete from turns" })).toMatchObject({
+    isError: true,
+    text: expect.stringContaining("read-only"),
+  });
+  expect((await call("list")).rows).toHaveLength(2);
+});
+
+test("stdout has only the protocol, and what was asked before stdin ended is answered", async () => {
+  const params = {
+    protocolVersion: "2025-06-18",
+    capabilities: {},
+    clientInfo: { name: "pipe", version: "1" },
+  };
+  const requests = [
+    { id: 1, method: "initialize", params },
+    { id: 2, method: "tools/call", params: { name: "sql", arguments: { query: "select 1" } } },
+  ];
+  const input = requests.map((request) => `${JSON.stringify({ jsonrpc: "2.0", ...request })}\n`).join("");
+  const { status, stdout } = await turnlog(["mcp"], { store: scratch(), input });
+  expect([
+    status,
+    ...stdout
+      .trim()
+      .split("\n")
+      .map((line) => JSON.parse(line).id),
+  ]).toEqual([0, 1, 2]);
+});
