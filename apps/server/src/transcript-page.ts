@@ -1,12 +1,21 @@
 import { cut, isRecord } from "@turnlog/events";
+import { callHeadline, noteOf } from "@turnlog/export";
 import type { Store, TranscriptEntry } from "@turnlog/store";
 
 type Entry<Kind> = Extract<TranscriptEntry, { kind: Kind }>;
 
-/** A transcript entry, where a call carries all that became of it. */
+type CallItem = Entry<"call"> & {
+  headline: string;
+  decision?: Entry<"decision">;
+  result?: Entry<"result">;
+  subagents: string[];
+};
+
+/** A transcript entry, where a call carries all that became of it, and a marker its words. */
 export type TranscriptItem =
-  | Exclude<TranscriptEntry, { kind: "call" }>
-  | (Entry<"call"> & { decision?: Entry<"decision">; result?: Entry<"result">; subagents: string[] });
+  CallItem | (Exclude<TranscriptEntry, { kind: "call" }> & { note?: ReturnType<typeof noteOf> });
+
+const LONGEST_HEADLINE = 300;
 
 /** A result is looked for this many events past the page, within the turn. */
 const LOOK_AHEAD = 500;
@@ -23,7 +32,7 @@ export async function transcriptPage(
   deltas?: boolean,
 ): Promise<TranscriptItem[]> {
   const items: TranscriptItem[] = [];
-  const calls = new Map<string, Extract<TranscriptItem, { kind: "call" }>>();
+  const calls = new Map<string, CallItem>();
   const allowed = new Map<string, Entry<"decision">>();
 
   for await (const entry of store.transcript(id, { from, deltas })) {
@@ -33,7 +42,8 @@ export async function transcriptPage(
     let item: TranscriptItem | undefined;
 
     if (entry.kind === "call") {
-      item = { ...entry, decision: allowed.get(entry.callId), subagents: [] };
+      const headline = cut(callHeadline(entry.name, entry.args), LONGEST_HEADLINE);
+      item = { ...entry, headline, decision: allowed.get(entry.callId), subagents: [] };
       allowed.delete(entry.callId);
       calls.set(entry.callId, item);
     } else if (entry.kind === "decision") {
@@ -42,10 +52,10 @@ export async function transcriptPage(
       else allowed.set(entry.callId, entry);
     } else if (entry.kind === "result" && isAwaited) {
       call.result = entry;
-    } else if (entry.kind === "subagent" && call) {
+    } else if (entry.kind === "subagent" && call && call.seq + LOOK_AHEAD >= entry.seq) {
       call.subagents.push(entry.session);
     } else {
-      item = entry;
+      item = { ...entry, note: noteOf(entry) };
     }
     if (item && item.seq >= from && item.seq <= to) items.push(item);
   }

@@ -16,16 +16,23 @@ export interface ContextPage {
 }
 
 export interface Timeline {
+  /** The seq at which each turn opens. */
+  turns: number[];
+  /** Its forks and subagents. */
+  children: { id: string; title: string | null; relation: string; parent_call_id: string | null }[];
   /** The size of the context at each request, as its provider counted it. */
   sizes: { seq: number; tokens: number }[];
   changes: { seq: number; reason: string; tokens_before: number | null; tokens_after: number | null }[];
 }
 
 const LARGEST_SPAN = 2000;
+const PACE_STEPS = 200;
 const FORMATS = Object.keys(EXPORT_FORMATS) as [ExportFormat, ...ExportFormat[]];
 
 const SIZES = `select seq, input_tokens + cache_read_tokens + cache_write_tokens + output_tokens as tokens
   from model_calls where session_id = ? and purpose is null order by seq`;
+const CHILDREN =
+  "select id, title, relation, parent_call_id from sessions where parent_id = ? order by started_at";
 const CHANGES =
   "select seq, reason, tokens_before, tokens_after from context_changes where session_id = ? order by seq";
 
@@ -81,8 +88,22 @@ export function sessionRoutes(store: Store): Hono<{ Variables: { id: string } }>
   routes.get("/timeline", async (context) => {
     const sizes = await store.sql<Timeline["sizes"][number]>(SIZES, [context.var.id]);
     const changes = await store.sql<Timeline["changes"][number]>(CHANGES, [context.var.id]);
-    return context.json({ sizes, changes } satisfies Timeline);
+    const children = await store.sql<Timeline["children"][number]>(CHILDREN, [context.var.id]);
+    const turns = (await store.outline(context.var.id)).map(({ seq }) => seq);
+    return context.json({ turns, children, sizes, changes } satisfies Timeline);
   });
+
+  routes.get("/pace", async (context) => {
+    const { from } = parameters(context, { from: count.default(0) });
+    const times = new Map<number, number>();
+    for await (const { seq, time } of store.transcript(context.var.id, { from })) {
+      if (seq >= from) times.set(seq, time);
+      if (times.size === PACE_STEPS) break;
+    }
+    return context.json([...times].map(([seq, time]) => ({ seq, time })).sort((a, b) => a.seq - b.seq));
+  });
+
+  routes.get("/formats", (context) => context.json(FORMATS));
 
   routes.get("/events/:seq", async (context) => {
     const seq = count.safeParse(context.req.param("seq")).data;

@@ -1,0 +1,69 @@
+import type { Timeline, TranscriptItem } from "@turnlog/server";
+import type { JSX } from "preact";
+import { duration, outcomeBadge } from "../shell/figures.ts";
+import { sessionAddress } from "../shell/router.ts";
+import { Arguments } from "./arguments.tsx";
+import { Blocks, Headline } from "./content.tsx";
+import { Fold } from "./fold.tsx";
+import { Row } from "./row.tsx";
+
+interface Props {
+  call: Extract<TranscriptItem, { kind: "call" }>;
+  at: number;
+  marks: string;
+  isTarget: boolean;
+  related: Timeline["children"];
+}
+
+export function CallRow({ call, at, marks, isTarget, related }: Props): JSX.Element {
+  const result = call.result && call.result.seq <= at ? call.result : undefined;
+  const decision = call.decision && call.decision.seq <= at ? call.decision : undefined;
+  const outcome = result?.outcome ?? (call.result ? "running" : "no result");
+  const verdict =
+    decision &&
+    `${decision.decision === "denied" ? "Denied" : "Allowed"} by ${decision.by}${decision.reason ? `: ${decision.reason}` : ""}`;
+
+  // Some sources name the call only in the subagent's own log.
+  const claimed = related.filter((child) => child.parent_call_id === call.callId).map((child) => child.id);
+  const subagents = call.subagents.length > 0 ? call.subagents : claimed;
+
+  const summary = (
+    <>
+      <Headline name={call.name} text={call.headline} />
+      {Boolean(result?.exitCode) && <span class="figure">exit {result?.exitCode}</span>}
+      {result?.durationMs ? <span class="figure">{duration(result.durationMs)}</span> : null}
+      <span class={outcome === "ok" ? "tick" : outcomeBadge(outcome)}>{outcome}</span>
+    </>
+  );
+
+  return (
+    <Row
+      seq={call.seq}
+      also={[decision, result].flatMap((each) => each?.seq ?? [])}
+      class={`row-tight ${marks}`}
+    >
+      <Fold class="call" summary={summary} startsOpen={isTarget}>
+        {() => (
+          <>
+            <Arguments args={call.args} />
+            {call.requestedArgs !== undefined && <h4>The model had asked for</h4>}
+            {call.requestedArgs !== undefined && <Arguments args={call.requestedArgs} />}
+            {decision?.decision === "allowed" && <h4>{verdict}</h4>}
+            {result && (
+              <div class="result">
+                <h4>{result.content.length > 0 ? "Result" : "Empty result"}</h4>
+                <Blocks content={result.content} isVerbatim />
+              </div>
+            )}
+          </>
+        )}
+      </Fold>
+      {decision?.decision === "denied" && <p class="call-note alarm">{verdict}</p>}
+      {subagents.map((id) => (
+        <a class="call-note" key={id} href={sessionAddress(id)}>
+          Subagent: {related.find((child) => child.id === id)?.title ?? id} →
+        </a>
+      ))}
+    </Row>
+  );
+}

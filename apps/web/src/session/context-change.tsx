@@ -1,0 +1,75 @@
+import type { Message, Store } from "@turnlog/store";
+import type { JSX } from "preact";
+import { useContext, useState } from "preact/hooks";
+import { useApi } from "../shell/api.ts";
+import { count, plural } from "../shell/figures.ts";
+import { sessionAddress } from "../shell/router.ts";
+import { Await } from "../shell/states.tsx";
+import { Blocks, blocksIn, Headline, previewOf } from "./content.tsx";
+import { Fold } from "./fold.tsx";
+import { apiPath, SessionId } from "./row.tsx";
+
+const STEP = 50;
+
+/** What a compaction, prune or rewind took out of the context, beside what it put in. */
+export function ContextChange({ seq }: { seq: number }): JSX.Element {
+  const id = useContext(SessionId);
+  const loaded = useApi<Awaited<ReturnType<Store["contextChange"]>>>(apiPath(id, "/context-change"), {
+    at: seq,
+  });
+  const contextAt = (at: number): string => `${sessionAddress(id)}?view=context&at=${at}`;
+
+  return (
+    <Await loaded={loaded}>
+      {({ removed, added, kept }) => (
+        <div class="change">
+          <div>
+            <h4>
+              <a href={contextAt(seq - 1)}>Before</a> · {plural(removed.length, "message")} taken out
+            </h4>
+            <Messages messages={removed} />
+          </div>
+          <div>
+            <h4>
+              <a href={contextAt(seq)}>After</a> · {count(added.length)} put in, {count(kept)} kept
+            </h4>
+            <Messages messages={added} />
+          </div>
+        </div>
+      )}
+    </Await>
+  );
+}
+
+function Messages({ messages }: { messages: Message[] }): JSX.Element {
+  const [limit, setLimit] = useState(STEP);
+  return (
+    <div class="change-side">
+      {messages.slice(0, limit).map(({ role, content }, at) => (
+        <Fold
+          key={at}
+          class="quiet"
+          startsOpen={messages.length === 1}
+          summary={
+            <Headline
+              name={role}
+              text={
+                previewOf(content) ||
+                blocksIn(content)
+                  .flatMap((block) => (block.type === "tool_use" ? block.name : []))
+                  .join(", ")
+              }
+            />
+          }
+        >
+          {() => <Blocks content={content} isVerbatim={role === "tool"} />}
+        </Fold>
+      ))}
+      {messages.length > limit && (
+        <button type="button" onClick={() => setLimit(limit + STEP)}>
+          Show more
+        </button>
+      )}
+    </div>
+  );
+}

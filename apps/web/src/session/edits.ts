@@ -1,0 +1,39 @@
+type Fields = Record<string, unknown>;
+
+export interface Edit {
+  before: string;
+  after: string;
+}
+
+/** How agents spell the two sides of a replacement. */
+const SIDES = [
+  ["old_string", "new_string"],
+  ["oldString", "newString"],
+  ["oldText", "newText"],
+  ["old_text", "new_text"],
+  ["old_str", "new_str"],
+] as const;
+
+export function isFields(value: unknown): value is Fields {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
+}
+
+/** The replacements among a call's arguments, and all the other arguments. */
+export function splitEdits(fields: Fields): { edits: Edit[]; rest: Fields } {
+  for (const [oldName, newName] of SIDES) {
+    const { [oldName]: before, [newName]: after, ...rest } = fields;
+    if (typeof before === "string" && typeof after === "string") return { edits: [{ before, after }], rest };
+  }
+
+  const { edits: list, ...rest } = fields;
+  const edits = Array.isArray(list)
+    ? list.flatMap((edit) => (isFields(edit) ? splitEdits(edit).edits : []))
+    : [];
+  return Array.isArray(list) && edits.length > 0 && edits.length === list.length
+    ? { edits, rest }
+    : { edits: [], rest: fields };
+}
+
+export function isPatch(text: string): boolean {
+  return /^(\*\*\* Begin Patch|diff --git |@@ -\d)/m.test(text);
+}

@@ -1,0 +1,70 @@
+import MarkdownIt from "markdown-it";
+import { type ComponentChild, h } from "preact";
+import { Code } from "./code.tsx";
+
+const parser = new MarkdownIt({ html: false, breaks: true, linkify: true });
+parser.linkify.set({ fuzzyLink: false, fuzzyEmail: false });
+
+type Token = ReturnType<typeof parser.parse>[number];
+
+/** Elements are built from tokens, so that no text of a log is ever parsed as HTML. */
+export function renderMarkdown(text: string): ComponentChild[] {
+  return nodesOf(parser.parse(text, {}));
+}
+
+function nodesOf(tokens: Token[]): ComponentChild[] {
+  const outer: { opening: Token; siblings: ComponentChild[] }[] = [];
+  let nodes: ComponentChild[] = [];
+  for (const token of tokens) {
+    if (token.nesting === 1) {
+      outer.push({ opening: token, siblings: nodes });
+      nodes = [];
+      continue;
+    }
+    const closed = token.nesting === -1 ? outer.pop() : undefined;
+    const node = closed ? elementOf(closed.opening, nodes) : leafOf(token);
+    nodes = closed?.siblings ?? nodes;
+    nodes.push(node);
+  }
+  return nodes;
+}
+
+function elementOf(token: Token, children: ComponentChild[]): ComponentChild {
+  if (token.hidden) return children;
+  if (token.tag === "a") return linkTo(String(token.attrGet("href")), children);
+  if (token.tag === "ol") return <ol start={Number(token.attrGet("start") ?? 1)}>{children}</ol>;
+  return h(token.tag, { style: token.attrGet("style") ?? undefined }, children);
+}
+
+function linkTo(address: string, children: ComponentChild): ComponentChild {
+  if (!/^https?:\/\//i.test(address)) return <span title={address}>{children}</span>;
+  return (
+    <a href={address} title={address} target="_blank" rel="noreferrer">
+      {children}
+    </a>
+  );
+}
+
+function leafOf(token: Token): ComponentChild {
+  switch (token.type) {
+    case "inline":
+      return nodesOf(token.children ?? []);
+    case "fence":
+    case "code_block":
+      return <Code text={token.content.trimEnd()} language={token.info.trim().split(/\s/)[0]} />;
+    case "code_inline":
+      return <code>{token.content}</code>;
+    case "softbreak":
+    case "hardbreak":
+      return <br />;
+    case "hr":
+      return <hr />;
+    case "image": {
+      const source = String(token.attrGet("src"));
+      if (source.startsWith("data:image/")) return <img src={source} alt={token.content} />;
+      return linkTo(source, `[image: ${token.content || source}]`);
+    }
+    default:
+      return token.content;
+  }
+}

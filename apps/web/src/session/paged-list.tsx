@@ -1,0 +1,149 @@
+import type { ComponentChildren, JSX } from "preact";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { Failure } from "../shell/states.tsx";
+
+/** A place to go to. The list keeps to it while pages arrive, until the reader scrolls away. */
+export interface Jump {
+  page: number;
+  scroll(box: HTMLElement): void;
+}
+
+interface Props<Item> {
+  label: string;
+  pageCount: number;
+  load(page: number): Promise<Item[]>;
+  /** Each new object is followed once. */
+  jump: Jump;
+  /** When it changes, the pages on show are loaded again. A reader at the end stays at the end. */
+  version?: unknown;
+  onShown?(): void;
+  onScroll?(box: HTMLElement): void;
+  children(items: Item[], page: number): ComponentChildren;
+}
+
+interface Shown<Item> {
+  first: number;
+  pages: Item[][];
+  jump?: Jump;
+  version?: unknown;
+  pageCount?: number;
+}
+
+/** Distances from the screen, in pixels. The gap between them keeps a page from coming and going. */
+const LOAD_WITHIN = 900;
+const DROP_BEYOND = 2400;
+
+export function scrollToEnd(box: HTMLElement): void {
+  box.scrollTop = box.scrollHeight;
+}
+
+/** A list of any length, of which the document holds only the pages near the screen. */
+export function PagedList<Item>(props: Props<Item>): JSX.Element {
+  const [shown, setShown] = useState<Shown<Item>>({ first: 0, pages: [] });
+  const [failure, setFailure] = useState<{ error: Error; jump: Jump; version: unknown }>();
+  const boxRef = useRef<HTMLElement>(null);
+  const own = useRef<{ isBusy?: boolean; pin?: Jump["scroll"]; restore?: () => void; top?: number }>(
+    {},
+  ).current;
+  const { jump, version, pageCount } = props;
+  const error = failure?.jump === jump && failure.version === version ? failure.error : undefined;
+
+  async function advance(box: HTMLElement): Promise<void> {
+    const [first, last] = wantedPages(box, shown, jump, pageCount);
+    const isFresh = shown.version === version;
+    const isSame = first === shown.first && last === first + shown.pages.length - 1;
+    if (isSame && isFresh && shown.jump === jump) return;
+
+    own.isBusy = true;
+    const numbers = Array.from({ length: last - first + 1 }, (_, at) => first + at);
+    const pages = await Promise.all(
+      numbers.map((page) => (isFresh && shown.pages[page - shown.first]) || props.load(page)),
+    );
+
+    const wasAtEnd = shown.first + shown.pages.length === shown.pageCount && below(box) < 40;
+    if (shown.jump !== jump) own.pin = jump.scroll;
+    else if (!isFresh && wasAtEnd) own.pin = scrollToEnd;
+    own.restore = holdPlace(box);
+    setShown({ first, pages, jump, version, pageCount });
+  }
+
+  function check(): void {
+    if (own.isBusy || error || !boxRef.current) return;
+    advance(boxRef.current).catch((error) => {
+      own.isBusy = false;
+      setFailure({ error, jump, version });
+    });
+  }
+
+  useLayoutEffect(() => {
+    const box = boxRef.current;
+    if (!box || !shown.jump) return;
+    (own.pin ?? own.restore)?.(box);
+    own.top = box.scrollTop;
+    own.isBusy = false;
+    props.onShown?.();
+  }, [shown]);
+  useLayoutEffect(check);
+
+  function onScroll({ currentTarget: box }: { currentTarget: HTMLElement }): void {
+    if (box.scrollTop !== own.top) {
+      own.pin = undefined;
+      own.top = undefined;
+      props.onScroll?.(box);
+    }
+    check();
+  }
+
+  return (
+    // biome-ignore lint/a11y/noNoninteractiveTabindex: what scrolls must be in reach of the keyboard
+    <section class="paged" aria-label={props.label} tabIndex={0} ref={boxRef} onScroll={onScroll}>
+      {shown.pages.map((items, at) => (
+        <div class="paged-page" key={shown.first + at}>
+          {props.children(items, shown.first + at)}
+        </div>
+      ))}
+      {error && <Failure error={error} />}
+    </section>
+  );
+}
+
+function below(box: HTMLElement): number {
+  return box.scrollHeight - box.scrollTop - box.clientHeight;
+}
+
+function wantedPages(
+  box: HTMLElement,
+  shown: Shown<unknown>,
+  jump: Jump,
+  pageCount: number,
+): [number, number] {
+  const end = Math.max(0, pageCount - 1);
+  const target = Math.min(jump.page, end);
+  let first = shown.first;
+  let last = Math.min(first + shown.pages.length - 1, end);
+  if (last < first) return [target, target];
+  if (shown.jump !== jump)
+    return target < first || target > last + 1 ? [target, target] : [first, Math.max(last, target)];
+  // A list that is hidden has no screen to fill.
+  if (box.clientHeight === 0) return [first, last];
+
+  const { top, bottom } = box.getBoundingClientRect();
+  for (const page of box.querySelectorAll(".paged-page")) {
+    const edges = page.getBoundingClientRect();
+    if (edges.bottom < top - DROP_BEYOND && first < last) first++;
+    if (edges.top > bottom + DROP_BEYOND && first < last) last--;
+  }
+  if (box.scrollTop < LOAD_WITHIN && first > 0) first--;
+  if (below(box) < LOAD_WITHIN && last < end) last++;
+  return [first, last];
+}
+
+/** Notes where the page on screen stands, and gives a way to put it back there. */
+function holdPlace(box: HTMLElement): () => void {
+  const { top } = box.getBoundingClientRect();
+  const page = [...box.children].find((child) => child.getBoundingClientRect().bottom > top);
+  const before = page?.getBoundingClientRect().top ?? 0;
+  return () => {
+    if (page?.isConnected) box.scrollTop += page.getBoundingClientRect().top - before;
+  };
+}
