@@ -42,10 +42,11 @@ function fixRounding(agent: SampleAgent): void {
   const source = `export function total(items: Item[]): number {
   return Math.floor(items.reduce((sum, item) => ${before}, 0) * 100) / 100;
 }`;
-  const edits = [
-    { old: `Math.floor(items`, new: "items" },
-    { old: `${before}, 0) * 100)`, new: `${after}, 0)` },
-  ];
+  const fixed = source.replace(
+    /Math.floor.*/,
+    `items.reduce((sum, item) =>
+    ${after}, 0) / 100;`,
+  );
 
   agent.record({ type: "title.set", data: { title: "Fix the rounding of cart totals", by: "model" } });
   agent.turn("Cart totals are sometimes a cent short. Find out why and fix it.", [
@@ -57,7 +58,7 @@ function fixRounding(agent: SampleAgent): void {
     {
       think: "3 × 19.99 is just under 59.97 in floating point, and floor then drops a cent.",
       say: "The total is summed in floating point and then rounded down. I'll sum whole cents.",
-      call: { name: "edit", args: { path, edits }, output: `Changed 1 line of ${path}.` },
+      call: { name: "edit", args: { path, old: source, new: fixed }, output: `Saved ${path}.` },
     },
     { call: bash("npm test", "42 passed", { takesMs: 3900 }) },
     { say: "Fixed: `total` now adds whole cents. All 42 tests pass." },

@@ -30,7 +30,7 @@ const PACE_STEPS = 200;
 const FORMATS = Object.keys(EXPORT_FORMATS) as [ExportFormat, ...ExportFormat[]];
 
 const SIZES = `select seq, input_tokens + cache_read_tokens + cache_write_tokens + output_tokens as tokens
-  from model_calls where session_id = ? and purpose is null order by seq`;
+  from model_calls where session_id = ? and purpose is null and tokens > 0 order by seq`;
 const CHILDREN =
   "select id, title, relation, parent_call_id from sessions where parent_id = ? order by started_at";
 const CHANGES =

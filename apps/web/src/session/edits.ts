@@ -12,6 +12,7 @@ const SIDES = [
   ["oldText", "newText"],
   ["old_text", "new_text"],
   ["old_str", "new_str"],
+  ["old", "new"],
 ] as const;
 
 export function isFields(value: unknown): value is Fields {
