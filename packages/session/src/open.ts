@@ -1,5 +1,5 @@
 import { type CutTarget, findCut, forkEvents } from "@turnlog/checkpoints";
-import { type NewEvent, newId, type Parent } from "@turnlog/events";
+import { isId, type NewEvent, newId, type Parent, TurnlogError } from "@turnlog/events";
 import {
   damageError,
   type FileLock,
@@ -28,10 +28,13 @@ export function createSession(
   options: CreateOptions,
   inherited: Iterable<NewEvent> = [],
 ): Promise<Session> {
-  const { cwd, agent, metadata, parent, time } = options;
-  const paths = layout.session(newId());
+  const { cwd, agent, metadata, parent, time, id = newId() } = options;
+  if (!isId(id)) throw new TurnlogError("invalid_argument", "A session id has the 26 characters of a ULID.");
+  const paths = layout.session(id);
 
   return underLock(paths, async (lock, undo) => {
+    if (layout.has(id))
+      throw new TurnlogError("invalid_argument", `Session ${id} exists. Resume it instead.`);
     const masker = await host.loadMasker?.();
     const header = { source: RECORDED, cwd, agent, metadata, parent };
     const masked = masker?.mask({ type: "x.header", data: header }).data as Header | undefined;
@@ -64,6 +67,8 @@ export async function forkSession(
 export interface ResumeOptions {
   /** Opens an imported session too. It then takes only titles, checkpoints and `x.*` events. */
   notesOnImported?: boolean;
+  /** False leaves open calls as they are, for a framework that finishes them itself. */
+  repair?: boolean;
 }
 
 /** Takes the lock, and finishes what a crash left open. Damage is refused before any byte is changed. */
@@ -89,7 +94,7 @@ export function resumeSession(
 
     const recorder = new Recorder(lock, writer, state, host.warn, isImported, await host.loadMasker?.());
     const session = new Session(recorder, host, cwd);
-    if (isImported) return session;
+    if (isImported || options.repair === false) return session;
 
     await session.context();
     for (const event of repairAfterCrash(state)) recorder.append(event);

@@ -3,6 +3,8 @@ import type { Origin, Parent } from "@turnlog/events";
 import type { Titler } from "./titling.ts";
 
 export interface CreateOptions {
+  /** An id that no session has. By default, a new one. */
+  id?: string;
   /** The project's folder. */
   cwd?: string;
   /** The name of the agent that runs the session. */

@@ -1,0 +1,1 @@
+export { TurnlogSaver } from "./saver.ts";
