@@ -10,7 +10,13 @@ const isMessage = (value: unknown): value is BaseMessage =>
   BaseMessage.isInstance(value) && value.type !== "remove";
 const isPlain = (value: unknown): value is object => (value as object)?.constructor === Object;
 
+/** A `Send` often carries the whole state, and is saved as its plain fields. */
+function isSend(value: unknown): value is { toJSON(): object } {
+  return !isPlain(value) && (value as { lg_name?: string })?.lg_name === "Send";
+}
+
 function holdsMessage(value: unknown, depth = 0): boolean {
+  if (isSend(value)) return holdsMessage(value.toJSON(), depth + 1);
   if (isMessage(value)) return true;
   if (depth > 6 || !(Array.isArray(value) || isPlain(value))) return false;
   return Object.values(value).some((each) => holdsMessage(each, depth + 1));
@@ -40,6 +46,7 @@ export class Codec {
   }
 
   async encode(value: unknown, session: Session): Promise<Value> {
+    if (isSend(value)) return this.encode(value.toJSON(), session);
     if (isMessage(value)) return { message: await this.#record(value, session) };
     if (!holdsMessage(value)) {
       if (value instanceof Uint8Array) return { bytes: Buffer.from(value).toString("base64") };
