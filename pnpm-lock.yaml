@@ -237,12 +237,18 @@ importers:
       '@turnlog/otel':
         specifier: workspace:*
         version: link:../../packages/otel
+      '@turnlog/redaction':
+        specifier: workspace:*
+        version: link:../../packages/redaction
       '@turnlog/server':
         specifier: workspace:*
         version: link:../server
       '@turnlog/session':
         specifier: workspace:*
         version: link:../../packages/session
+      '@turnlog/ship':
+        specifier: workspace:*
+        version: link:../../packages/ship
       '@turnlog/store':
         specifier: workspace:*
         version: link:../../packages/store
@@ -255,9 +261,9 @@ importers:
       '@turnlog/events':
         specifier: workspace:*
         version: link:../../packages/events
-      '@turnlog/export':
+      '@turnlog/messages':
         specifier: workspace:*
-        version: link:../../packages/export
+        version: link:../../packages/messages
       '@turnlog/redaction':
         specifier: workspace:*
         version: link:../../packages/redaction
@@ -536,6 +542,21 @@ importers:
         specifier: workspace:*
         version: link:../references
 
+  packages/ship:
+    dependencies:
+      '@turnlog/events':
+        specifier: workspace:*
+        version: link:../events
+      '@turnlog/log':
+        specifier: workspace:*
+        version: link:../log
+      '@turnlog/query':
+        specifier: workspace:*
+        version: link:../query
+      '@turnlog/redaction':
+        specifier: workspace:*
+        version: link:../redaction
+
   packages/stats:
     dependencies:
       '@turnlog/events':
@@ -583,6 +604,9 @@ importers:
       '@turnlog/session':
         specifier: workspace:*
         version: link:../session
+      '@turnlog/ship':
+        specifier: workspace:*
+        version: link:../ship
 
   packages/titles:
     dependencies:

@@ -1,0 +1,1 @@
+export { SessionTrace, type TraceOptions, traceSession } from "./session-trace.ts";
