@@ -1,0 +1,1 @@
+export { toOpenAI } from "./openai.ts";
