@@ -1,0 +1,1 @@
+export { modelMessages, type RecordedOptions, recorded } from "./recorded.ts";

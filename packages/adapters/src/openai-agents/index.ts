@@ -1,0 +1,1 @@
+export { TurnlogSession } from "./session.ts";
