@@ -5,6 +5,7 @@ import { useEffect, useLayoutEffect, useMemo, useState } from "preact/hooks";
 import { useApi } from "../shell/api.ts";
 import { setQuery, useRoute } from "../shell/router.ts";
 import { Empty, Failure } from "../shell/states.tsx";
+import { useTitle } from "../shell/title.ts";
 import { ContextView } from "./context-view.tsx";
 import { Outline } from "./outline.tsx";
 import { apiPath, SessionId } from "./row.tsx";
@@ -39,7 +40,6 @@ export function SessionPage({ id }: { id: string }): JSX.Element {
   useEffect(() => {
     if (!summary.data) return;
     setKnown((first) => first ?? summary.data?.head_seq);
-    document.title = `${summary.data.title ?? id} · turnlog`;
   }, [summary.data]);
 
   // One refresh at a time: on a busy session, each would otherwise cancel the one before.
@@ -47,6 +47,8 @@ export function SessionPage({ id }: { id: string }): JSX.Element {
   useEffect(() => {
     if (isOverviewDone) setOverviewOf(newest);
   }, [newest, isOverviewDone]);
+
+  useTitle(summary.data?.title);
 
   const [visits, setVisits] = useState(0);
   const target = useMemo(() => ({ seq: seqIn(query.seq) }), [query.seq, visits]);
