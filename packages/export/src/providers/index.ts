@@ -1,1 +1,2 @@
+export { toAnthropic } from "./anthropic.ts";
 export { toOpenAI } from "./openai.ts";
