@@ -71,7 +71,12 @@ export async function up(db: Kysely<unknown>): Promise<void> {
   };
   for (const [name, build] of Object.entries(counted)) {
     await create(name, (table) =>
-      build(texts(integers(placed(identified(table)), "inherited", "owner", "best"), "key")),
+      build(
+        texts(
+          integers(placed(identified(table)), "inherited", "owner", "best", "first_seq", "changed_seq"),
+          "key",
+        ),
+      ),
     );
     await index(name, "session", "turn");
     await index(name, "key");

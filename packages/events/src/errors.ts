@@ -20,6 +20,7 @@ export type ErrorCode =
   | "format_too_new"
   | "write_failed"
   | "sync_failed"
+  | "ship_failed"
   | "sql_refused"
   | "sql_failed"
   | "sql_timeout";

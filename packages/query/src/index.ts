@@ -13,6 +13,7 @@ export {
 export { findToolCalls, type ToolCallFilter } from "./reports/tool-calls.ts";
 export { type SearchHit, type SearchOptions, search } from "./search/search.ts";
 export { SessionIndex, type TableSchema } from "./session-index.ts";
+export { type CopyRow, type IndexedHead, type IndexSnapshot, readHeads } from "./snapshot.ts";
 export type { SqlOptions, SqlParams, SqlRow, SqlValue } from "./sql/sql-runner.ts";
 export { TEXT_KINDS, type TextKind } from "./tables.ts";
 export type { SessionRecord, ToolCallRecord } from "./views.ts";

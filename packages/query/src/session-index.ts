@@ -1,8 +1,10 @@
+import { join } from "node:path";
 import { TurnlogError } from "@turnlog/events";
 import type { Layout } from "@turnlog/log";
 import { IndexDatabase, isCorruption, type Queries } from "./database.ts";
 import { catchUp, type IndexSettings, type OnProgress } from "./indexing/catch-up.ts";
 import { findGaps } from "./reports/sessions.ts";
+import { IndexSnapshot } from "./snapshot.ts";
 import { type SqlOptions, type SqlParams, type SqlRow, SqlRunner } from "./sql/sql-runner.ts";
 import { VIEW_NAMES } from "./views.ts";
 
@@ -52,6 +54,11 @@ export class SessionIndex {
         "The index was damaged, and has been rebuilt. Run the query again.",
       );
     }
+  }
+
+  /** The index as of the last read. */
+  snapshot(): IndexSnapshot {
+    return new IndexSnapshot(join(this.#layout.derived, "index.db"));
   }
 
   schema(): Promise<TableSchema[]> {

@@ -62,6 +62,9 @@ export interface Counted extends Placed {
   owner: number;
   /** On an owner: the copy that knows more, such as the final usage of a request. */
   best: number | null;
+  /** The events that added the row, and that last changed it. */
+  first_seq: number;
+  changed_seq: number;
 }
 
 export type SessionRow = {

@@ -43,6 +43,7 @@ import {
   resumeSession,
   type Session,
 } from "@turnlog/session";
+import type { ShipReceipt, ShipSettings, ShipStatus, ShipTarget } from "@turnlog/ship";
 import envPaths from "env-paths";
 import { readConfig } from "./config.ts";
 import { locate, type Place } from "./place.ts";
@@ -347,6 +348,22 @@ export class Store implements AsyncDisposable {
       privacy.withSubagents(ids, await this.list()),
       options,
     );
+  }
+
+  /** Sends a destination what it has not acknowledged: new events, rewritten sessions and removals. */
+  async ship(target: ShipTarget, settings: ShipSettings = {}): Promise<ShipReceipt> {
+    const { destinationOf, ship } = await import("@turnlog/ship");
+    const destination = await destinationOf(target);
+    return ship(this.#layout, this.#index, destination, { ...settings, warn: this.#host.warn }).finally(() =>
+      destination.close(),
+    );
+  }
+
+  /** How far one destination, or each, lags behind the store. It sends nothing. */
+  async shipStatus(target?: ShipTarget): Promise<ShipStatus[]> {
+    const { destinationOf, shipStatus } = await import("@turnlog/ship");
+    const destination = target && (await destinationOf(target));
+    return shipStatus(this.#layout, this.#index, destination).finally(() => destination?.close());
   }
 
   /** Recomputes `derived/` from the logs. */

@@ -68,6 +68,8 @@ export function addCounted<Table extends CountedTable>(
     seq,
     turn: fold.turns.turn || null,
     time_ms: time,
+    first_seq: seq,
+    changed_seq: seq,
     key,
     inherited,
     owner,

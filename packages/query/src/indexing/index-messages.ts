@@ -36,7 +36,9 @@ function indexReplyPart(indexing: Indexing, event: EventOf<"assistant.message">)
 
   const earlier = requestId === undefined ? undefined : fold.replyRows.get(requestId);
   if (earlier !== undefined) {
-    rows.statement("update message_rows set text = text || ? where id = ?").run(`\n${text}`, earlier);
+    rows
+      .statement("update message_rows set text = text || ?, changed_seq = ? where id = ?")
+      .run(`\n${text}`, event.seq, earlier);
     return;
   }
   const row = addCounted(indexing, "message_rows", event, event.key ?? null, { role: "assistant", text });

@@ -29,6 +29,7 @@ export function indexSession(
   const indexing: Indexing = { ...tools, session: row.id, sessionId: log.paths.id, fold };
 
   const start: Position = { seq: row.head_seq, offset: row.head_offset, hash: row.head_hash };
+  rows.seq = start.seq;
   let head = start;
   let bytes = 0;
   let hasJumps = false;
@@ -40,6 +41,7 @@ export function indexSession(
     endsInDamage = entry.type === "damage";
     if (entry.type === "damage") continue;
 
+    rows.seq = entry.seq;
     for (const indexer of INDEXERS) indexer(indexing, entry);
     titles.apply(fold.titles, entry);
     tally(row, entry);

@@ -10,6 +10,8 @@ const PLAIN_TABLES = ["event_rows", "change_rows", "link_rows", "summary_rows", 
 
 /** Writes rows within one transaction, through prepared statements: several times as fast as a query builder. */
 export class RowWriter {
+  /** The event being indexed. */
+  seq = 0;
   readonly #sqlite: Sqlite.Database;
   readonly #statements = new Map<string, Sqlite.Statement>();
   readonly #ownership = new Ownership((text) => this.statement(text));
@@ -36,9 +38,10 @@ export class RowWriter {
   update<Table extends keyof Tables>(table: Table, id: number, row: Fields<Table>): void {
     const columns = Object.keys(row);
     const statement = this.#shaped(`update ${table} ${columns}`, () => {
-      return `update ${table} set ${columns.map((column) => `"${column}" = ?`)} where id = ?`;
+      const changed = table === "session_rows" ? "" : ", changed_seq = @seq";
+      return `update ${table} set ${columns.map((column) => `"${column}" = ?`)}${changed} where id = ?`;
     });
-    statement.run(Object.values(row), id);
+    statement.run(Object.values(row), id, { seq: this.seq });
   }
 
   /** Has `finish` decide again which copy owns `key`. */

@@ -1,0 +1,29 @@
+import fs from "node:fs";
+import { join } from "node:path";
+import type { Layout } from "@turnlog/log";
+import type { IndexedHead } from "@turnlog/query";
+import type { Cursors } from "./cursors.ts";
+
+/** What a destination has not acknowledged. `bytes` are of logs, without their blobs. */
+export interface Backlog {
+  /** The smallest first, so that a large one holds up no other. */
+  sessions: { id: string; events: number; bytes: number }[];
+  removals: string[];
+}
+
+export function backlogOf(layout: Layout, heads: IndexedHead[], cursors: Cursors): Backlog {
+  const sessions = heads.flatMap(({ id, logId, seq, offset, hash }) => {
+    const cursor = cursors.sessions[id];
+    const known = typeof cursor === "object" && cursor.events.logId === logId ? cursor : undefined;
+    if (seq < 0 || (known?.rowsSeq === seq && known.events.hash === hash)) return [];
+
+    const sent = known && known.events.seq <= seq ? known.events : { seq: -1, offset: 0 };
+    return [{ id, events: seq - sent.seq, bytes: offset - sent.offset }];
+  });
+
+  // Every marker counts, and not only those of sessions with a cursor, since cursors may have been lost.
+  const markers = join(layout.root, "deleted");
+  const deleted = fs.existsSync(markers) ? fs.readdirSync(markers) : [];
+  const removals = deleted.filter((id) => cursors.sessions[id] !== "removed" && !layout.has(id));
+  return { sessions: sessions.sort((a, b) => a.bytes - b.bytes), removals };
+}

@@ -1,0 +1,50 @@
+import fs from "node:fs";
+import { join } from "node:path";
+import { type Layout, replaceFile, sha256 } from "@turnlog/log";
+import * as z from "zod";
+
+const cursorSchema = z.object({
+  generation: z.string(),
+  /** After the last event that was acknowledged. */
+  events: z.object({ logId: z.string(), seq: z.int(), offset: z.int(), hash: z.string() }),
+  /** The head as of which all rows were acknowledged too. */
+  rowsSeq: z.int(),
+});
+
+const fileSchema = z.object({
+  label: z.string(),
+  mode: z.enum(["full", "redacted", "metadata"]),
+  acknowledgedAt: z.string().optional(),
+  sessions: z.record(z.string(), z.union([cursorSchema, z.literal("removed")])),
+});
+
+export type ShipCursor = z.infer<typeof cursorSchema> | "removed";
+
+/** What one destination has acknowledged. Losing it costs only time, so it lives in `derived/`. */
+export type Cursors = z.infer<typeof fileSchema>;
+
+export function cursorsName(identity: string, machine: string): string {
+  return sha256(JSON.stringify([identity, machine])).slice(0, 16);
+}
+
+export function cursorsNames(layout: Layout): string[] {
+  const folder = join(layout.derived, "ship");
+  const names = fs.existsSync(folder) ? fs.readdirSync(folder) : [];
+  return names.flatMap((name) => /^(\w+)\.json$/.exec(name)?.[1] ?? []);
+}
+
+export function loadCursors(layout: Layout, name: string): Cursors | undefined {
+  try {
+    return fileSchema.parse(JSON.parse(fs.readFileSync(pathOf(layout, name), "utf8")));
+  } catch {
+    return undefined;
+  }
+}
+
+export function saveCursors(layout: Layout, name: string, cursors: Cursors): void {
+  replaceFile(pathOf(layout, name), JSON.stringify(cursors));
+}
+
+function pathOf(layout: Layout, name: string): string {
+  return join(layout.derived, "ship", `${name}.json`);
+}

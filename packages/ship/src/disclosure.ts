@@ -1,0 +1,73 @@
+import fs from "node:fs";
+import { join } from "node:path";
+import { gzipSync } from "node:zlib";
+import { cut, type SessionEvent } from "@turnlog/events";
+import type { SessionPaths } from "@turnlog/log";
+import { attachedBlob, sha256 } from "@turnlog/log";
+import type { ShipMode } from "./records.ts";
+
+/** How much of a session may leave the machine. */
+export interface Disclosure {
+  /** An event's line, and the gzip files of the blobs that it cites, each read only when asked for. */
+  event(
+    event: SessionEvent,
+    storedLine: () => string,
+    paths: SessionPaths,
+  ): { line: string; blobs: Map<string, () => Buffer> };
+  row<Row extends object>(row: Row): Row;
+}
+
+/** The columns that hold what somebody wrote. */
+const TEXT_COLUMNS = ["title", "metadata", "prompt", "text", "args", "command", "path", "error"];
+
+/** A row's texts are cut here, so that it fits a batch. The event has them whole. */
+const LONGEST_TEXT = 200_000;
+const LONGEST_MASKED_LINE = 64 * 1024;
+
+export async function disclosureFor(mode: ShipMode): Promise<Disclosure> {
+  if (mode === "metadata")
+    return { event: () => ({ line: "", blobs: new Map() }), row: (row) => withTexts(row, () => null) };
+  if (mode === "full")
+    return { event: whole, row: (row) => withTexts(row, (text) => cut(text, LONGEST_TEXT)) };
+
+  const masker = await (await import("@turnlog/redaction")).loadMasker();
+  return {
+    row: (row) => withTexts(masker.mask(row), (text) => cut(text, LONGEST_TEXT)),
+    event({ hash, blobs, ...event }) {
+      // A secret may be split over any number of deltas. The reply that follows them has their text whole.
+      const isStreamed = event.type === "assistant.chunk";
+      const masked = isStreamed ? { ...event, data: { deltas: [] } } : masker.maskEvent(event);
+      const data = event.type === "session.started" ? { ...masked.data, redacted: undefined } : masked.data;
+      return withDataMovedOut({ ...masked, data });
+    },
+  };
+}
+
+function whole(
+  event: SessionEvent,
+  storedLine: () => string,
+  paths: SessionPaths,
+): ReturnType<Disclosure["event"]> {
+  const digests = [attachedBlob(event) ?? [], event.blobs?.map(({ digest }) => digest) ?? []].flat();
+  const blobs = new Map(digests.map((digest) => [digest, () => fs.readFileSync(join(paths.blobs, digest))]));
+  return { line: storedLine(), blobs };
+}
+
+function withDataMovedOut(event: { data: unknown }): ReturnType<Disclosure["event"]> {
+  const line = JSON.stringify(event);
+  if (line.length <= LONGEST_MASKED_LINE) return { line, blobs: new Map() };
+
+  const bytes = Buffer.from(JSON.stringify(event.data));
+  const blob = { pointer: "", digest: sha256(bytes), size: bytes.length };
+  const moved = JSON.stringify({ ...event, data: null, blobs: [blob] });
+  return { line: moved, blobs: new Map([[blob.digest, () => gzipSync(bytes, { level: 1 })]]) };
+}
+
+/** Half a character would make some servers refuse the whole batch. */
+function withTexts<Row extends object>(row: Row, change: (text: string) => string | null): Row {
+  const entries = Object.entries(row).map(([name, value]) => {
+    if (typeof value !== "string") return [name, value];
+    return [name, (TEXT_COLUMNS.includes(name) ? change(value) : value)?.toWellFormed() ?? null];
+  });
+  return Object.fromEntries(entries);
+}

@@ -1,0 +1,4 @@
+export type { ShipMode } from "./records.ts";
+export { type ShipReceipt, type ShipSettings, ship } from "./ship.ts";
+export { type ShipStatus, shipStatus } from "./status.ts";
+export { destinationOf, type ShipTarget } from "./targets.ts";

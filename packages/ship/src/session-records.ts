@@ -1,0 +1,104 @@
+import { hasCode, newId, storedType } from "@turnlog/events";
+import { damageError, type Layout, LOG_START, LogReader } from "@turnlog/log";
+import type { IndexSnapshot } from "@turnlog/query";
+import type { ShipCursor } from "./cursors.ts";
+import type { Disclosure } from "./disclosure.ts";
+import type { Origin, ShipMode, ShipRecord } from "./records.ts";
+
+/** With `cursor`: once this record is acknowledged, the session's cursor moves there. */
+export interface Step {
+  record: ShipRecord;
+  cursor?: ShipCursor;
+}
+
+export interface Source {
+  layout: Layout;
+  machine: string;
+  mode: ShipMode;
+  disclosure: Disclosure;
+  openSnapshot(): IndexSnapshot;
+  warn(message: string): void;
+}
+
+const PART_BYTES = 256 * 1024;
+
+/** All that a destination lacks of a session, up to the head that the index has. */
+export function* sessionRecords(source: Source, id: string, saved: ShipCursor | undefined): Generator<Step> {
+  const { machine, mode, disclosure } = source;
+  using snapshot = source.openSnapshot();
+  using log = openIfPresent(source.layout, id);
+  const indexed = snapshot.session(id);
+  // It was removed or rewritten just now, and the next pass will see that.
+  if (!log || !indexed || !log.holds(indexed.head)) return;
+
+  const { logId } = log;
+  const known = typeof saved === "object" && saved.events.logId === logId ? saved : undefined;
+  const goesOn = known && log.holds(known.events) && known.events.seq <= indexed.head.seq;
+  // After a power loss a log may hold other events at seqs that were shipped, under the same id.
+  const generation = goesOn ? known.generation : [logId, mode, ...(known ? [newId()] : [])].join("-");
+  const origin: Origin = { machine, session_id: id, generation };
+
+  let cursor = goesOn ? known : { generation, events: { ...LOG_START, logId }, rowsSeq: -1 };
+  if (!goesOn) yield { record: { record: "begin", ...origin, mode, log_id: logId } };
+
+  const turnAt = snapshot.turnsOf(id);
+  const sentBlobs = new Set<string>();
+  let start = cursor.events.offset;
+  for (const [entry, position] of log.scan(cursor.events)) {
+    if (entry.seq > indexed.head.seq) break;
+    if (entry.type === "damage") {
+      source.warn(`${damageError(id, entry).message} Its other lines are shipped.`);
+      start = entry.end;
+      continue;
+    }
+
+    const { line, blobs } = disclosure.event(
+      entry,
+      () => log.bytes(start, position.offset).toString().trim(),
+      log.paths,
+    );
+    for (const [digest, read] of blobs) {
+      if (!sentBlobs.has(digest)) yield* blobRecords(origin, digest, read());
+      sentBlobs.add(digest);
+    }
+
+    const { seq, inherited } = entry;
+    const fields = {
+      seq,
+      turn: turnAt(seq),
+      time: new Date(entry.time).toISOString(),
+      type: storedType(entry).toWellFormed(),
+    };
+    cursor = { ...cursor, events: { ...position, logId } };
+    start = position.offset;
+    yield { record: { record: "event", ...origin, ...fields, inherited: inherited ? 1 : 0, line }, cursor };
+  }
+
+  for (const row of snapshot.rowsSince(id, cursor.rowsSeq))
+    yield { record: { ...origin, ...disclosure.row(row) } };
+
+  // A title may be the start of a prompt, and a masker knows the start of a secret only once it has seen the whole.
+  const { id: _, ...session } = indexed.record;
+  disclosure.row({ prompt: indexed.firstPrompts });
+  yield {
+    record: { record: "session", ...origin, ...disclosure.row(session) },
+    cursor: { ...cursor, rowsSeq: indexed.head.seq },
+  };
+}
+
+function* blobRecords(origin: Origin, digest: string, gzipped: Buffer): Generator<Step> {
+  const parts = Math.ceil(gzipped.length / PART_BYTES);
+  for (let part = 0; part < parts; part++) {
+    const data = gzipped.toString("base64", part * PART_BYTES, (part + 1) * PART_BYTES);
+    yield { record: { record: "blob", ...origin, digest, part, parts, data } };
+  }
+}
+
+function openIfPresent(layout: Layout, id: string): LogReader | undefined {
+  try {
+    return new LogReader(layout.session(id));
+  } catch (error) {
+    if (hasCode(error, "session_not_found")) return undefined;
+    throw error;
+  }
+}

@@ -1,0 +1,166 @@
+import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { hasCode, messageOf, TurnlogError } from "@turnlog/events";
+import { FileLock, type Layout } from "@turnlog/log";
+import { readHeads, type SessionIndex } from "@turnlog/query";
+import { backlogOf } from "./backlog.ts";
+import { type Cursors, cursorsName, loadCursors, saveCursors } from "./cursors.ts";
+import type { Destination } from "./destination.ts";
+import { disclosureFor } from "./disclosure.ts";
+import { machineOf } from "./machine.ts";
+import type { ShipMode } from "./records.ts";
+import { type Parcel, Sender } from "./sender.ts";
+import { type Source, type Step, sessionRecords } from "./session-records.ts";
+
+export interface ShipSettings {
+  /** Defaults to `full`. Changing it ships everything again, in place of what was shipped. */
+  mode?: ShipMode;
+  /** Keep shipping what is new, and keep retrying, until `signal` aborts. */
+  follow?: boolean;
+  signal?: AbortSignal;
+  /** Defaults to 4 MiB. */
+  batchBytes?: number;
+  /** Told the running totals after each acknowledgement. */
+  onBatch?(receipt: ShipReceipt): void;
+}
+
+/** What the destination has acknowledged in this run. */
+export interface ShipReceipt {
+  destination: string;
+  sessions: number;
+  events: number;
+  removals: number;
+  batches: number;
+  bytes: number;
+  /** The sessions that could not be shipped whole. The others were. */
+  problems: { session: string; message: string }[];
+}
+
+const BATCH_BYTES = 4 * 1024 * 1024;
+const ATTEMPTS = 6;
+const FOLLOW_REST_MS = 1000;
+
+/** A session that waits for its next turn holds its log and a snapshot open, so only a few do. */
+const MOST_WAITING = 16;
+
+export async function ship(
+  layout: Layout,
+  index: SessionIndex,
+  destination: Destination,
+  settings: ShipSettings & { warn(message: string): void },
+): Promise<ShipReceipt> {
+  const { mode = "full", follow, signal, batchBytes = BATCH_BYTES, warn } = settings;
+  const { label } = destination;
+  const machine = await machineOf(layout);
+  const name = cursorsName(destination.identity, machine);
+  using lock = await FileLock.acquire(join(layout.root, "locks", `ship-${name}`));
+  if (!lock) throw new TurnlogError("ship_failed", `Another process is shipping this store to ${label}.`);
+  await destination.prepare();
+
+  const saved = loadCursors(layout, name);
+  const cursors: Cursors = saved?.mode === mode ? saved : { label, mode, sessions: {} };
+  const receipt: ShipReceipt = {
+    destination: label,
+    sessions: 0,
+    events: 0,
+    removals: 0,
+    batches: 0,
+    bytes: 0,
+    problems: [],
+  };
+  const source: Source = {
+    layout,
+    machine,
+    mode,
+    warn,
+    disclosure: await disclosureFor(mode),
+    openSnapshot: () => index.snapshot(),
+  };
+
+  const sender = new Sender(destination, {
+    batchBytes,
+    signal,
+    attempts: follow ? Number.POSITIVE_INFINITY : ATTEMPTS,
+    onRetry: follow ? warn : () => undefined,
+    onAcknowledged(batch) {
+      acknowledge(batch, cursors, receipt);
+      saveCursors(layout, name, cursors);
+      settings.onBatch?.(receipt);
+    },
+  });
+
+  try {
+    do {
+      const { sessions, removals } = backlogOf(layout, await index.read(readHeads), cursors);
+      for (const id of removals) {
+        sender.refused.delete(id);
+        await sender.add({ record: { record: "removal", machine, session_id: id }, cursor: "removed" });
+      }
+      const waiting = sessions.filter(({ id }) => !sender.refused.has(id));
+      await takeTurns(
+        sender,
+        batchBytes,
+        waiting.map(({ id }) => [id, sessionRecords(source, id, cursors.sessions[id])]),
+      );
+      await sender.drain();
+
+      for (const [session, message] of sender.refused) {
+        if (receipt.problems.some((problem) => problem.session === session)) continue;
+        receipt.problems.push({ session, message });
+        if (follow) warn(`Session ${session} is not shipped. ${message}`);
+      }
+      if (follow) await sleep(FOLLOW_REST_MS, undefined, { signal });
+    } while (follow);
+  } catch (error) {
+    if (!(follow && signal?.aborted)) throw error;
+  }
+  return receipt;
+}
+
+/** Each session sends about a batch, and then waits for the others. So a huge one delays none of them by more. */
+async function takeTurns(sender: Sender, share: number, queue: [string, Generator<Step>][]): Promise<void> {
+  let waiting = 0;
+  const started = new Set<string>();
+
+  try {
+    for (const [id, steps] of queue) {
+      if (started.has(id)) waiting--;
+      started.add(id);
+
+      for (let bytes = 0; !sender.refused.has(id); ) {
+        const step = nextOf(id, steps, sender);
+        if (!step) break;
+        bytes += await sender.add(step);
+        if (bytes < share || waiting >= MOST_WAITING) continue;
+        queue.push([id, steps]);
+        waiting++;
+        break;
+      }
+    }
+  } finally {
+    for (const [, steps] of queue) steps.return(undefined);
+  }
+}
+
+/** A session with a missing blob fails alone. */
+function nextOf(id: string, steps: Generator<Step>, sender: Sender): Step | undefined {
+  try {
+    return steps.next().value;
+  } catch (error) {
+    if (!hasCode(error, "ENOENT", "EACCES", "format_too_new")) throw error;
+    sender.refused.set(id, `It cannot be read: ${messageOf(error)}. Run \`turnlog verify ${id}\`.`);
+    return undefined;
+  }
+}
+
+function acknowledge(batch: Parcel[], cursors: Cursors, receipt: ShipReceipt): void {
+  for (const { record, cursor, bytes } of batch) {
+    if (cursor) cursors.sessions[record.session_id] = cursor;
+    if (record.record === "session") receipt.sessions++;
+    if (record.record === "event") receipt.events++;
+    if (record.record === "removal") receipt.removals++;
+    receipt.bytes += bytes;
+  }
+  receipt.batches++;
+  cursors.acknowledgedAt = new Date().toISOString();
+}
