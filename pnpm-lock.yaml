@@ -406,6 +406,9 @@ importers:
 
   packages/export:
     dependencies:
+      '@turnlog/compaction':
+        specifier: workspace:*
+        version: link:../compaction
       '@turnlog/events':
         specifier: workspace:*
         version: link:../events
@@ -415,6 +418,9 @@ importers:
       '@turnlog/messages':
         specifier: workspace:*
         version: link:../messages
+      '@turnlog/stats':
+        specifier: workspace:*
+        version: link:../stats
 
   packages/importers:
     dependencies:
