@@ -1,4 +1,4 @@
-import { cut, type DataOf, textOf } from "@turnlog/events";
+import { type Content, cut, type DataOf, textOf } from "@turnlog/events";
 import type { Message } from "@turnlog/messages";
 import { type CompactionPolicy, DEFAULT_KEEP_TURNS, startOfRecentTurns } from "./policy.ts";
 import { estimateContent } from "./size.ts";
@@ -10,6 +10,10 @@ const KEPT_CHARACTERS = 160;
 export interface Prune {
   shortened: NonNullable<DataOf<"context.set">["shortened"]>;
   savedTokens: number;
+}
+
+export function isPruned(content: Content): boolean {
+  return textOf(content).endsWith("tokens, was pruned.]");
 }
 
 /** Shortens the large tool results of all but the recent turns. */

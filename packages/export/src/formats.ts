@@ -20,6 +20,9 @@ const ENTRIES = {
   jsonl: { extensions: [".jsonl"], load: () => import("./jsonl.ts") },
   markdown: { extensions: [".md", ".markdown"], load: () => import("./markdown.ts") },
   html: { extensions: [".html", ".htm"], load: () => import("./html.ts") },
+  anthropic: { extensions: [".json"], load: () => import("./providers/anthropic.ts") },
+  openai: { extensions: [".json"], load: () => import("./providers/openai.ts") },
+  atif: { extensions: [".json"], load: () => import("./atif/atif.ts") },
   source: { extensions: [], load: () => import("./source.ts") },
   bundle: { extensions: [".zip"], load: () => import("./bundle.ts") },
 } satisfies Record<string, FormatEntry>;

@@ -2,9 +2,20 @@ import { TurnlogError } from "@turnlog/events";
 import { damageError, type LogReader } from "@turnlog/log";
 import { readTranscript, type TranscriptEntry } from "@turnlog/messages";
 
+export type ModelCall = Record<
+  "seq" | `${"input" | "output" | "cache_read" | "cache_write"}_tokens`,
+  number
+> & {
+  cost_usd: number | null;
+};
+
 export interface ExportSubject {
   log: LogReader;
   title: string | null;
+  /** For a subagent: the call that spawned it. */
+  callId?: string;
+  /** The requests that this session owns. */
+  modelCalls(): Promise<ModelCall[]>;
   /** The sessions that this one spawned itself. Each offers its own in turn. */
   subagents(): Subjects;
 }
@@ -30,9 +41,13 @@ export interface ExportOptions {
   toolOutput?: boolean;
   /** The last seq to export. */
   at?: number;
+  /** In place of `at`: export through the end of this turn. */
+  turn?: number;
+  /** For `openai`: give each reply its reasoning as `reasoning_content`, which DeepSeek asks for. */
+  reasoningContent?: boolean;
   /** Whether to mask secrets. The stored session stays as it is. */
   redact?: boolean;
-  /** Told of a source that is not exact, in place of `onWarning`. */
+  /** Told of what a request cannot carry, and in place of `onWarning` of a source that is not exact. */
   onInexact?(message: string): void;
   /** Told of damage, and of a source that is not exact. The export goes on past it. */
   onWarning?(message: string): void;

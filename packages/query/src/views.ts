@@ -70,7 +70,15 @@ export interface ToolCallRecord {
   prompt: string | null;
 }
 
+export type ModelCallUsage = Record<
+  "seq" | `${"input" | "output" | "cache_read" | "cache_write"}_tokens`,
+  number
+> & {
+  cost_usd: number | null;
+};
+
 export interface Views {
+  model_calls: ModelCallUsage & { session_id: string };
   sessions: SessionRecord;
   tool_calls: ToolCallRecord;
   file_changes: { session_id: string; seq: number; call_id: string; path: string };

@@ -1,4 +1,4 @@
-import type { ExportSubject } from "@turnlog/export";
+import type { ExportSubject, ModelCall } from "@turnlog/export";
 import { type Layout, LogReader } from "@turnlog/log";
 import type { SessionSummary } from "@turnlog/query";
 
@@ -7,8 +7,9 @@ export function exportSubjects(
   layout: Layout,
   ids: string[],
   known: SessionSummary[],
+  modelCalls: (id: string) => Promise<ModelCall[]>,
 ): Iterable<ExportSubject> {
-  const titles = new Map(known.map(({ id, title }) => [id, title]));
+  const rows = new Map(known.map((row) => [row.id, row]));
   const subagents = new Map<string | null, string[]>();
   for (const { id, relation, parent_id } of known.toReversed()) {
     if (relation !== "subagent") continue;
@@ -20,7 +21,13 @@ export function exportSubjects(
   function* open(sessions: Iterable<string>): Generator<ExportSubject> {
     for (const id of sessions) {
       using log = new LogReader(layout.session(id));
-      yield { log, title: titles.get(id) ?? null, subagents: () => open(subagents.get(id) ?? []) };
+      yield {
+        log,
+        title: rows.get(id)?.title ?? null,
+        callId: rows.get(id)?.parent_call_id ?? undefined,
+        modelCalls: () => modelCalls(id),
+        subagents: () => open(subagents.get(id) ?? []),
+      };
     }
   }
   return open(new Set(ids));

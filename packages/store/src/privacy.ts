@@ -1,7 +1,7 @@
 import fs from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import type { ExportSubject } from "@turnlog/export";
+import type { ExportSubject, ModelCall } from "@turnlog/export";
 import type { MaskingOptions } from "@turnlog/importers";
 import { emptyTrash, Layout, LogReader } from "@turnlog/log";
 import type { Filter, SessionIndex, SessionSummary } from "@turnlog/query";
@@ -87,10 +87,11 @@ export async function openSubjects(
   layout: Layout,
   ids: string[],
   known: SessionSummary[],
+  modelCalls: (id: string) => Promise<ModelCall[]>,
   redact = false,
 ): Promise<OpenSubjects> {
   if (!redact) {
-    const subjects = exportSubjects(layout, ids, known);
+    const subjects = exportSubjects(layout, ids, known, modelCalls);
     return { [Symbol.iterator]: () => subjects[Symbol.iterator](), [Symbol.dispose]: () => undefined };
   }
 
@@ -103,6 +104,7 @@ export async function openSubjects(
       copy,
       ids,
       known.map((row) => ({ ...row, title: masker.mask(row.title) })),
+      modelCalls,
     );
     return { [Symbol.iterator]: () => subjects[Symbol.iterator](), [Symbol.dispose]: remove };
   } catch (error) {

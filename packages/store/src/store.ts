@@ -239,7 +239,10 @@ export class Store implements AsyncDisposable {
     using subjects = await this.#subjects([session].flat(), options.redact);
     const settings = { onWarning: this.#options.onWarning, ...options };
     if (Array.isArray(session)) yield* exportSessions(options.format, subjects, settings);
-    else for (const subject of subjects) yield* exportSession(options.format, subject, settings);
+    for (const subject of Array.isArray(session) ? [] : subjects) {
+      const at = locate(subject.log, options, "lastSeq").to;
+      yield* exportSession(options.format, subject, { ...settings, at });
+    }
   }
 
   /** Sessions as named files: one for each or, for `source`, the imported files with their sidecars. */
@@ -400,7 +403,8 @@ export class Store implements AsyncDisposable {
     const ids: string[] = [];
     for (const session of sessions) ids.push(await this.resolve(session));
     const known = await this.list(ids.length === 1 ? { session: ids[0] } : {});
-    return privacy.openSubjects(this.#layout, ids, known, redact);
+    const modelCalls = (id: string) => this.#index.read((db) => query.modelCallsOf(db, id));
+    return privacy.openSubjects(this.#layout, ids, known, modelCalls, redact);
   }
 
   async #resolved<Options extends query.Filter>(options: Options): Promise<Options> {

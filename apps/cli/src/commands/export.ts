@@ -11,7 +11,7 @@ import {
   holdsMany,
 } from "@turnlog/export";
 import type { Store } from "@turnlog/store";
-import type { Command } from "commander";
+import { type Command, Option } from "commander";
 import {
   choice,
   examples,
@@ -31,6 +31,8 @@ interface Options extends FilterOptions {
   format?: ExportFormat;
   out?: string;
   at?: number;
+  turn?: number;
+  reasoningContent?: boolean;
   reasoning: boolean;
   toolOutput: boolean;
 }
@@ -45,6 +47,10 @@ export function define(command: Command): void {
     .addOption(choice("-f, --format <format>", "by default from --out's extension, else jsonl", FORMATS))
     .option("-o, --out <path>", "write to this file or folder, not to stdout")
     .option("--at <seq>", "stop after this seq", wholeNumber)
+    .addOption(
+      new Option("--turn <number>", "stop at the end of this turn").argParser(wholeNumber).conflicts("at"),
+    )
+    .option("--reasoning-content", "for openai: add each reply's reasoning_content, as DeepSeek wants")
     .option("--no-reasoning", "leave out the model's reasoning")
     .option("--no-tool-output", "leave out what tools returned")
     .option("--redact", "mask secrets in what is exported")
@@ -65,13 +71,25 @@ export function define(command: Command): void {
 }
 
 async function run(store: Store, session: string | undefined, options: Options): Promise<void> {
-  const { at, reasoning, toolOutput, redact } = options;
+  const { at, turn, reasoningContent, reasoning, toolOutput, redact } = options;
   const out = options.out === "-" ? undefined : options.out;
   const format = options.format ?? formatOf(out);
-  const settings = { format, at, reasoning, toolOutput, redact, onWarning, onInexact: warn };
+  const settings = {
+    format,
+    at,
+    turn,
+    reasoningContent,
+    reasoning,
+    toolOutput,
+    redact,
+    onWarning,
+    onInexact: warn,
+  };
   const chosen = await choose(store, session, options);
 
   const needsFolder = Array.isArray(chosen) && !(await holdsMany(format));
+  if (out !== undefined && turn !== undefined && isFolder(out))
+    throw wrongUsage("With --turn, give --out a file.");
   if (out !== undefined && (needsFolder || isFolder(out))) return saveFolder(store, chosen, settings, out);
   if (needsFolder)
     throw wrongUsage(`The ${format} format gives a file for each session. Give --out a folder.`);
@@ -99,7 +117,8 @@ async function choose(
     throw wrongUsage("Name one session, or use --all and filters, not both.");
   if (session !== undefined) return store.resolve(session);
   if (!isMany) throw wrongUsage("Name a session, such as `last`, or use --all or a filter.");
-  if (options.at !== undefined) throw wrongUsage("--at is a place in one session. Name that session.");
+  if ((options.at ?? options.turn) !== undefined)
+    throw wrongUsage("--at or --turn is a place in one session. Name that session.");
 
   const found = await store.list(filter);
   if (found.length === 0)
@@ -165,7 +184,12 @@ async function digestOf(pieces: Pieces): Promise<string> {
 
 function formatOf(out = ""): ExportFormat {
   const extension = extname(out).toLowerCase();
-  return FORMATS.find((format) => EXPORT_FORMATS[format].extensions.includes(extension)) ?? "jsonl";
+  const [format = "jsonl", ...others] = FORMATS.filter((format) =>
+    EXPORT_FORMATS[format].extensions.includes(extension),
+  );
+  if (others.length > 0)
+    throw wrongUsage(`Give --format: ${[format, ...others].join(", ")} all end in ${extension}.`);
+  return format;
 }
 
 /** A file gets a log's exact bytes. A terminal must not. */

@@ -1,32 +1,118 @@
-import { blocksOf, toolUsesOf } from "@turnlog/events";
-import type { Message } from "@turnlog/messages";
-import type { ChatCompletionMessageParam } from "openai/resources/chat/completions";
-import { CallIds, type LeaveOut, plainText, resultText, toolName } from "./history.ts";
+import { type Block, blocksOf } from "@turnlog/events";
+import type { AssistantMessage, Message, UserMessage } from "@turnlog/messages";
+import type * as Api from "openai/resources/chat/completions";
+import type { ExportOptions, ExportSubject, Pieces } from "../subject.ts";
+import { CallIds } from "./call-ids.ts";
+import {
+  argumentObject,
+  isBlank,
+  isFailure,
+  NO_OUTPUT,
+  nameOf,
+  type RequestSource,
+  toolName,
+  wellFormed,
+  writeRequest,
+} from "./request.ts";
 
-/** A context as Chat Completions messages. It carries text, calls and results. */
-export function toOpenAI(context: Message[], leaveOut: LeaveOut = () => []) {
+/** For Chat Completions. Add `model`, and send it. */
+export type OpenAIRequest = Pick<Api.ChatCompletionCreateParams, "messages" | "tools">;
+
+type LeaveOut = RequestSource["leaveOut"];
+type Reply = Api.ChatCompletionAssistantMessageParam & { reasoning_content?: string };
+
+export function write(subject: ExportSubject, options: ExportOptions): Pieces {
+  return writeRequest(subject, options, (source) => toRequest(source, options.reasoningContent));
+}
+
+function toRequest({ context, tools, leaveOut }: RequestSource, reasoningContent = false): OpenAIRequest {
   const ids = new CallIds();
-  const messages = context.flatMap((message): ChatCompletionMessageParam[] => {
-    if (message.role === "tool") {
-      const id = ids.forResult(message.callId);
-      if (id === undefined) return leaveOut("tool_result");
-      return [{ role: "tool", tool_call_id: id, content: resultText(message, leaveOut) }];
-    }
+  const messages = context.flatMap((message): Api.ChatCompletionMessageParam[] => {
+    if (message.role === "user") return promptOf(message, leaveOut);
+    if (message.role === "assistant") return replyOf(message, ids, reasoningContent, leaveOut);
 
-    const blocks = blocksOf(message.content);
-    const calls = message.role === "assistant" ? toolUsesOf(blocks) : [];
-    const content = plainText(
-      blocks.filter((block) => block.type !== "tool_use"),
-      leaveOut,
-    );
-    if (calls.length === 0) return content ? [{ role: message.role, content }] : [];
-
-    const tool_calls = calls.map(({ callId, name, args }) => ({
-      type: "function" as const,
-      id: ids.forCall(callId),
-      function: { name: toolName(name), arguments: JSON.stringify(args ?? {}) },
-    }));
-    return [{ role: "assistant", content: content || null, tool_calls }];
+    const text = textOf(blocksOf(message.content), leaveOut);
+    if (message.role === "system") return text ? [{ role: "system", content: text }] : [];
+    return [
+      { role: "tool", tool_call_id: ids.forResult(message.callId), content: resultText(message, text) },
+    ];
   });
-  return { messages };
+
+  const definitions = tools.map(({ name, description, schema }): Api.ChatCompletionTool => {
+    return { type: "function", function: { name, description, parameters: schema } };
+  });
+  return { messages, tools: definitions.length > 0 ? definitions : undefined };
+}
+
+/** The format has no flag for a failure, so the text says it. */
+function resultText(message: Extract<Message, { role: "tool" }>, text: string): string {
+  return isFailure(message) ? `[${message.outcome}] ${text}`.trimEnd() : text || NO_OUTPUT;
+}
+
+function promptOf({ content }: UserMessage, leaveOut: LeaveOut): Api.ChatCompletionUserMessageParam[] {
+  const parts = blocksOf(content).flatMap((block) => {
+    const part = partOf(block);
+    if (!part) leaveOut(nameOf(block));
+    return part && !isBlank(block) ? [part] : [];
+  });
+  const texts = parts.flatMap((part) => (part.type === "text" ? [part.text] : []));
+  return parts.length > 0
+    ? [{ role: "user", content: texts.length === parts.length ? texts.join("\n") : parts }]
+    : [];
+}
+
+function partOf(block: Block): Api.ChatCompletionContentPart | undefined {
+  if (block.type === "text") return { type: "text", text: block.text };
+  if (block.type !== "file") return undefined;
+
+  const { mediaType, data, name = "document.pdf" } = block;
+  const url = data ? `data:${mediaType};base64,${data}` : block.url?.startsWith("https://") && block.url;
+  if (url && /^image\/(png|jpeg|gif|webp|\*)$/.test(mediaType))
+    return { type: "image_url", image_url: { url } };
+  return url && data && mediaType === "application/pdf"
+    ? { type: "file", file: { filename: name, file_data: url } }
+    : undefined;
+}
+
+function replyOf(
+  { content }: AssistantMessage,
+  ids: CallIds,
+  withReasoning: boolean,
+  leaveOut: LeaveOut,
+): Reply[] {
+  const calls: Api.ChatCompletionMessageToolCall[] = [];
+  const reasoning: string[] = [];
+  const rest: Block[] = [];
+
+  for (const block of blocksOf(content)) {
+    if (block.type === "tool_use") {
+      const call = {
+        name: toolName(block.name),
+        arguments: JSON.stringify(argumentObject(block.args), wellFormed),
+      };
+      calls.push({ type: "function", id: ids.forCall(block.callId), function: call });
+    } else if (block.type === "reasoning" && withReasoning) reasoning.push(block.text);
+    else rest.push(block);
+  }
+
+  const text = textOf(rest, leaveOut);
+  if (!text && calls.length === 0) {
+    if (reasoning.length > 0) leaveOut("reasoning");
+    return [];
+  }
+  // DeepSeek wants the field on every reply, even an empty one.
+  const reasoning_content = withReasoning ? reasoning.join("\n") : undefined;
+  return [
+    {
+      role: "assistant",
+      content: text || null,
+      reasoning_content,
+      tool_calls: calls.length > 0 ? calls : undefined,
+    },
+  ];
+}
+
+function textOf(blocks: Block[], leaveOut: LeaveOut): string {
+  for (const block of blocks) if (block.type !== "text") leaveOut(nameOf(block));
+  return blocks.flatMap((block) => (block.type === "text" && !isBlank(block) ? [block.text] : [])).join("\n");
 }

@@ -1,0 +1,18 @@
+/** Gives calls ids that both providers accept, unique within a request, and each result the id of its call. */
+export class CallIds {
+  readonly #used = new Set<string>();
+  readonly #waiting = new Map<string, string[]>();
+
+  /** An id depends only on the calls before it, so a request stays a prefix of the next. */
+  forCall(callId: string): string {
+    let id = callId;
+    for (let n = this.#used.size; !/^[\w-]{1,40}$/.test(id) || this.#used.has(id); n++) id = `call_${n}`;
+    this.#used.add(id);
+    this.#waiting.set(callId, [...(this.#waiting.get(callId) ?? []), id]);
+    return id;
+  }
+
+  forResult(callId: string): string {
+    return this.#waiting.get(callId)?.shift() ?? callId;
+  }
+}

@@ -1,0 +1,92 @@
+import { type Block, blocksOf, isRecord } from "@turnlog/events";
+import {
+  type Configuration,
+  type Message,
+  readConfiguration,
+  readContext,
+  type ToolMessage,
+} from "@turnlog/messages";
+import type { ExportOptions, ExportSubject, Pieces } from "../subject.ts";
+
+/** What a provider's format is made from. */
+export interface RequestSource {
+  context: Message[];
+  tools: { name: string; description?: string; schema: { type: "object" } }[];
+  /** Counts something that the request cannot carry. */
+  leaveOut(what: string): void;
+}
+
+const NAMES: Record<Block["type"], string> = {
+  text: "text",
+  reasoning: "reasoning",
+  tool_use: "misplaced calls",
+  file: "files",
+  opaque: "provider data",
+};
+
+/** The context at `options.at` as JSON, in the shape that `build` gives it. */
+export function* writeRequest(
+  { log }: ExportSubject,
+  options: ExportOptions,
+  build: (source: RequestSource) => object,
+): Pieces {
+  const counts = new Map<string, number>();
+  const context = readContext(log, options.at).map((message) => withoutUnwanted(message, options));
+  const tools = toolsOf(readConfiguration(log, options.at));
+  const request = build({
+    context,
+    tools,
+    leaveOut: (what) => counts.set(what, (counts.get(what) ?? 0) + 1),
+  });
+
+  yield `${JSON.stringify(request, wellFormed, 2)}\n`;
+  const list = [...counts].map(([what, count]) => `${what} (${count})`).join(", ");
+  if (list) options.onInexact?.(`Left out, since this format cannot carry it: ${list}.`);
+}
+
+export function nameOf(block: Block): string {
+  return NAMES[block.type];
+}
+
+export function toolName(name: string): string {
+  return name.replace(/[^\w-]/g, "_").slice(0, 64) || "unnamed";
+}
+
+/** Providers take only an object. Arguments that did not parse are wrapped in one. */
+export function argumentObject(args: unknown = {}): Record<string, unknown> {
+  return isRecord(args) ? args : { arguments: args };
+}
+
+export function isBlank(block: Block): boolean {
+  return block.type === "text" && block.text.trim() === "";
+}
+
+/** `unknown` is what some agents' successful calls get too, so it is no failure. */
+export function isFailure({ outcome }: ToolMessage): boolean {
+  return outcome !== "ok" && outcome !== "unknown";
+}
+
+export const NO_OUTPUT = "(no output)";
+
+/** A lone surrogate makes a provider refuse the whole request. For `JSON.stringify`. */
+export function wellFormed(_name: string, value: unknown): unknown {
+  if (typeof value === "string") return value.toWellFormed();
+  if (!isRecord(value) || Object.keys(value).every((name) => name.isWellFormed())) return value;
+  return Object.fromEntries(Object.entries(value).map(([name, field]) => [name.toWellFormed(), field]));
+}
+
+function withoutUnwanted(message: Message, { reasoning, toolOutput }: ExportOptions): Message {
+  if (message.role === "tool" && toolOutput === false) return { ...message, content: "(output left out)" };
+  if (message.role !== "assistant" || reasoning !== false) return message;
+  return {
+    ...message,
+    content: blocksOf(message.content).filter(({ type }) => type !== "reasoning" && type !== "opaque"),
+  };
+}
+
+function toolsOf({ tools = [] }: Configuration): RequestSource["tools"] {
+  const byName = new Map(tools.map((tool) => [toolName(tool.name), tool]));
+  return [...byName].map(([name, { description, inputSchema }]) => {
+    return { name, description, schema: { ...(isRecord(inputSchema) ? inputSchema : {}), type: "object" } };
+  });
+}

@@ -1,0 +1,72 @@
+import { isDeepStrictEqual } from "node:util";
+import { isPruned } from "@turnlog/compaction";
+import type { LogReader } from "@turnlog/log";
+import { type AssistantMessage, type Message, planContext } from "@turnlog/messages";
+
+/** Other providers' models also give something that logs keep as a signature. */
+const OTHER_MODELS = /(^|\/)(gpt|o\d|codex|gemini|gemma|deepseek|grok|qwen|kimi|glm|llama|mistral|minimax)/i;
+
+/**
+ * The replies whose signed reasoning Anthropic would still accept. A signature is bound to all that came
+ * before it, so it is void once a summary, a pruned result, a mask, the system prompt or the tools changed that.
+ */
+export function repliesWithValidSignatures(
+  log: LogReader,
+  context: Message[],
+  at = Number.POSITIVE_INFINITY,
+): Set<AssistantMessage> {
+  const prunedAt = pruneSeqs(log, at);
+  const eventAt = (seq: number) => [...log.events(seq, seq)][0];
+  const valid = new Set<AssistantMessage>();
+
+  // Replies made before this seq had another prefix. A fork renumbers its copies, so for those it is a time.
+  let changedAt = lastConfigurationChange(log, at);
+  let copyChangedAt = 0;
+
+  for (const message of context) {
+    if (JSON.stringify(message.content).includes("[REDACTED:")) break;
+
+    if (message.role === "user" && message.summary) {
+      changedAt = Math.max(changedAt, message.seq);
+      copyChangedAt = Math.max(copyChangedAt, eventAt(message.seq)?.time ?? 0);
+    } else if (message.role === "tool") {
+      changedAt = Math.max(changedAt, prunedAt.get(message.seq) ?? 0);
+      if (isPruned(message.content)) copyChangedAt = Number.POSITIVE_INFINITY;
+    } else if (
+      message.role === "assistant" &&
+      message.seq > changedAt &&
+      !OTHER_MODELS.test(message.model ?? "")
+    ) {
+      const event = copyChangedAt > 0 ? eventAt(message.seq) : undefined;
+      if (!event?.inherited || event.time > copyChangedAt) valid.add(message);
+    }
+  }
+  return valid;
+}
+
+/** For each result that is shortened in the context, the last event that shortened it. */
+function pruneSeqs(log: LogReader, at: number): Map<number, number> {
+  const { shortened } = planContext(log, at);
+  const prunedAt = new Map<number, number>();
+  for (const change of shortened.size > 0 ? log.newestFirst("context.set", at) : []) {
+    for (const { seq } of change.data.shortened ?? []) {
+      if (shortened.has(seq) && !prunedAt.has(seq)) prunedAt.set(seq, change.seq);
+    }
+  }
+  return prunedAt;
+}
+
+function lastConfigurationChange(log: LogReader, at: number): number {
+  let known = {};
+  let changedAt = 0;
+  for (const { seq, data } of [...log.newestFirst("session.configured", at)].reverse()) {
+    const next = {
+      ...known,
+      ...(data.system !== undefined && { system: data.system }),
+      ...(data.tools && { tools: data.tools }),
+    };
+    if (!isDeepStrictEqual(next, known)) changedAt = seq;
+    known = next;
+  }
+  return changedAt;
+}
