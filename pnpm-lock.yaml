@@ -192,9 +192,6 @@ importers:
       '@openai/agents-core':
         specifier: 0.14.3
         version: 0.14.3(@cfworker/json-schema@4.1.8)(zod@4.6.7)
-      '@tanstack/virtual-core':
-        specifier: 3.22.2
-        version: 3.22.2
       '@types/cli-progress':
         specifier: ^3.11.6
         version: 3.11.6
@@ -1255,9 +1252,6 @@ packages:
 
   '@standard-schema/spec@1.1.0':
     resolution: {integrity: sha512-l2aFy5jALhniG5HgqrD6jXLi/rUWrKvqN/qJx6yoJsgKhblVd+iqqU4RCXavm/jPityDo5TCvKMnpjKnOriy0w==}
-
-  '@tanstack/virtual-core@3.22.2':
-    resolution: {integrity: sha512-z/4l0ofpCPSTQPOlKp7BEzCr0ojvKwjJ1RYadtgILUqhTM15hsRPJ5nCKCWRiphZzqT9tBJjBD+Ol81FgK+PCg==}
 
   '@types/better-sqlite3@7.6.13':
     resolution: {integrity: sha512-NMv9ASNARoKksWtsq/SHakpYAYnhBrQgGD8zkLYk/jaK8jUGn08CfEdTRgYhMypUQAfzSP8W6gNLe0q19/t4VA==}
@@ -3109,8 +3103,6 @@ snapshots:
   '@stablelib/base64@1.0.1': {}
 
   '@standard-schema/spec@1.1.0': {}
-
-  '@tanstack/virtual-core@3.22.2': {}
 
   '@types/better-sqlite3@7.6.13':
     dependencies:

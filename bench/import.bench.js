@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { writeClaudeCodeLogs } from "./claude-code-logs.js";
 import { bytesIn, compare, measure, measureTurnlog, ROUNDS, script } from "./measure.js";
 
-const MEGABYTES = Number(process.env.BENCH_MB ?? 100);
+const MEGABYTES = Number(process.env.BENCH_MB ?? 200);
 
 const TOTALS = `select
   (select count(*) from tool_calls) calls,

@@ -9,11 +9,12 @@ export const ROUNDS = Number(process.env.BENCH_ROUNDS ?? 5);
 export const script = (path) => fileURLToPath(new URL(path, import.meta.url));
 
 /** Runs Node once, with an empty home folder. Memory is the peak of its largest process. Throws if it fails. */
-export function measure(args) {
+export function measure(args, moreEnv = {}) {
   const home = fs.mkdtempSync(join(tmpdir(), "turnlog-bench-"));
   const report = join(home, "memory");
   const preload = new URL("report-memory.js", import.meta.url);
   const env = {
+    ...moreEnv,
     HOME: home,
     USERPROFILE: home,
     BENCH_MEMORY_REPORT: report,
@@ -64,4 +65,11 @@ export function compare(runs, baselines) {
 export function bytesIn(folder) {
   const files = fs.readdirSync(folder, { recursive: true }).map((name) => fs.statSync(join(folder, name)));
   return files.reduce((sum, file) => sum + (file.isFile() ? file.size : 0), 0);
+}
+
+/** One of session-jobs.js. The time is the job's own, without starting Node. */
+export function job(name, options, env) {
+  const run = measure([script("session-jobs.js"), name, JSON.stringify(options)], env);
+  const result = JSON.parse(run.stdout);
+  return { ...run, ...result, ...options, seconds: result.ms / 1000 };
 }

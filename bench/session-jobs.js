@@ -4,23 +4,50 @@ import { join } from "node:path";
 import { openStore } from "turnlog";
 
 const jobs = {
-  /** With `compactEvery`, each turn also gets a checkpoint. */
-  async write({ dir, turns, compactEvery }) {
+  /** With `compactEvery`, each turn also gets a checkpoint. `workload` names a module that gives the turns' texts. */
+  async write({ dir, turns, sessions = 1, compactEvery, workload }) {
     const { generateTurns, recordTurn } = await import("./workload.js");
-    const data = generateTurns(turns);
+    const { turnData } = workload ? await import(workload) : {};
+    const all = turnData
+      ? Array.from({ length: turns * sessions }, (_, n) => turnData(n))
+      : generateTurns(turns * sessions);
     const store = await openStore({ dir });
     const start = performance.now();
 
-    const session = await store.create();
-    for (const [n, turn] of data.entries()) {
-      await recordTurn(session, turn);
-      if (compactEvery) await session.checkpoint(`turn ${n + 1}`);
-      if ((n + 1) % compactEvery === 0) await session.compact();
+    let session;
+    while (all.length > 0) {
+      await session?.close();
+      session = await store.create();
+      for (const [n, turn] of all.splice(0, turns).entries()) {
+        await recordTurn(session, turn);
+        if (compactEvery) await session.checkpoint(`turn ${n + 1}`);
+        if ((n + 1) % compactEvery === 0) await session.compact();
+      }
     }
     await session.flush();
     const ms = performance.now() - start;
     await store.close();
     return { ms, id: session.id };
+  },
+
+  /** The first search builds the index. Each query is then timed three times, and the middle time counts. */
+  async search({ dir, queries }) {
+    fs.rmSync(join(dir, "derived"), { recursive: true, force: true });
+    const store = await openStore({ dir });
+    const timed = async (query) => {
+      const start = performance.now();
+      await store.search(query, { limit: 20 });
+      return performance.now() - start;
+    };
+
+    const result = { ms: await timed(queries[0]) };
+    for (const query of queries) {
+      result[`ms:${query}`] = [await timed(query), await timed(query), await timed(query)].sort(
+        (a, b) => a - b,
+      )[1];
+    }
+    await store.close();
+    return result;
   },
 
   /** The floor for `write`: the same bytes, already serialised, with the same syncs. */

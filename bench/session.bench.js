@@ -1,17 +1,10 @@
 // Records workload W and opens it again, beside the least that any store must do for the same.
 import assert from "node:assert/strict";
 import { join } from "node:path";
-import { bytesIn, compare, measure, ROUNDS, script } from "./measure.js";
+import { bytesIn, compare, job, ROUNDS } from "./measure.js";
 
 const TURNS = 1000;
 const EVENTS_PER_TURN = 101;
-
-/** The time is the job's own, without starting Node. */
-function job(name, options) {
-  const run = measure([script("session-jobs.js"), name, JSON.stringify(options)]);
-  const result = JSON.parse(run.stdout);
-  return { ...run, ...result, ...options, seconds: result.ms / 1000 };
-}
 
 export default function sessionBenchmark(folder) {
   const runs = { write: [], writeBare: [], open: [], openBare: [] };

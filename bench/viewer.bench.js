@@ -3,15 +3,13 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { chromium } from "playwright-core";
 import { browserPath } from "../scripts/browser.js";
-import { measure, ROUNDS, script, spread } from "./measure.js";
+import { job, ROUNDS, script, spread } from "./measure.js";
 
 const SIZES = [100, 10_000];
 
 export default async function viewerBenchmark(dir) {
   if (!browserPath) return { "not run": "install Chromium, or set TURNLOG_BROWSER" };
-  const record = (turns) =>
-    JSON.parse(measure([script("session-jobs.js"), "write", JSON.stringify({ dir, turns })]).stdout).id;
-  const ids = SIZES.map(record);
+  const ids = SIZES.map((turns) => job("write", { dir, turns }).id);
 
   const server = spawn(process.execPath, [
     script("../bin/turnlog.js"),

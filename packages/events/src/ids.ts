@@ -1,9 +1,19 @@
-import { hash } from "node:crypto";
+import { hash, randomFillSync } from "node:crypto";
 import { monotonicFactory } from "ulid";
 
 const CROCKFORD = "0123456789ABCDEFGHJKMNPQRSTVWXYZ";
 
-const nextUlid = monotonicFactory();
+/** ulid would ask the system for each character by itself, which costs more than the rest of an append. */
+const randomBytes = Buffer.alloc(4096);
+let used = randomBytes.length;
+
+const nextUlid = monotonicFactory(() => {
+  if (used === randomBytes.length) {
+    randomFillSync(randomBytes);
+    used = 0;
+  }
+  return randomBytes.readUInt8(used++) / 256;
+});
 
 export function newId(): string {
   return nextUlid();

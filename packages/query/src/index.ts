@@ -2,7 +2,13 @@ export type { IndexSettings, OnProgress } from "./indexing/catch-up.ts";
 export type { Filter, Page } from "./reports/filter.ts";
 export { findHolders, type Holder } from "./reports/holders.ts";
 export { modelCallsOf } from "./reports/model-calls.ts";
-export { type ListOptions, listSessions, resolveSession, type SessionSummary } from "./reports/sessions.ts";
+export {
+  type ListOptions,
+  listSessions,
+  resolveSession,
+  type SessionSummary,
+  withSubagents,
+} from "./reports/sessions.ts";
 export {
   GROUPINGS,
   type Grouping,

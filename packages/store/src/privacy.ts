@@ -4,7 +4,7 @@ import { join } from "node:path";
 import type { ExportSubject, ModelCall } from "@turnlog/export";
 import type { MaskingOptions } from "@turnlog/importers";
 import { emptyTrash, Layout, LogReader } from "@turnlog/log";
-import type { Filter, SessionIndex, SessionSummary } from "@turnlog/query";
+import { type Filter, type SessionIndex, type SessionSummary, withSubagents } from "@turnlog/query";
 import type { Redaction, RedactOptions, SecretFinding } from "@turnlog/redaction";
 import type { Host } from "@turnlog/session";
 import { exportSubjects } from "./export-subjects.ts";
@@ -111,14 +111,4 @@ export async function openSubjects(
     remove();
     throw error;
   }
-}
-
-export function withSubagents(ids: string[], known: SessionSummary[]): string[] {
-  const all = new Set(ids);
-  const subagents = known.filter(({ relation }) => relation === "subagent");
-  for (let size = 0; size < all.size; ) {
-    size = all.size;
-    for (const { id, parent_id } of subagents) if (all.has(parent_id ?? "")) all.add(id);
-  }
-  return [...all];
 }

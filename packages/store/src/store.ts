@@ -348,7 +348,7 @@ export class Store implements AsyncDisposable {
     return privacy.redactSessions(
       this.#layout,
       this.#index,
-      privacy.withSubagents(ids, await this.list()),
+      query.withSubagents(ids, await this.list()),
       options,
     );
   }

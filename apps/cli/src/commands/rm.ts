@@ -1,5 +1,6 @@
 import { TurnlogError } from "@turnlog/events";
-import type { Removal, SessionSummary, Store } from "@turnlog/store";
+import { withSubagents } from "@turnlog/query";
+import type { Removal, Store } from "@turnlog/store";
 import type { Command } from "commander";
 import { confirm } from "../confirm.ts";
 import { examples, filterOf, SESSION_HELP } from "../options.ts";
@@ -99,17 +100,6 @@ async function choose(
     }
   }
   return [...new Set(ids)];
-}
-
-function withSubagents(ids: string[], sessions: SessionSummary[]): string[] {
-  const family = new Set(ids);
-  for (let size = 0; size < family.size; ) {
-    size = family.size;
-    for (const { id, relation, parent_id } of sessions) {
-      if (relation === "subagent" && family.has(parent_id ?? "")) family.add(id);
-    }
-  }
-  return [...family];
 }
 
 function* lines(removals: Removal[], titles: Map<string, string | null>): Generator<string> {

@@ -1,6 +1,5 @@
 import { auditPatterns, auditRules, PATTERNS, SEVERITIES } from "@turnlog/audit";
 import { TOOL_OUTCOMES } from "@turnlog/events";
-import { EXPORT_FORMATS } from "@turnlog/export";
 import { TOOL_KINDS } from "@turnlog/messages";
 import { GROUPINGS, TEXT_KINDS } from "@turnlog/query";
 import type { Store } from "@turnlog/store";
@@ -9,12 +8,11 @@ import * as z from "zod";
 import { filter, flag, page, parameters } from "../parameters.ts";
 import { treeLevel } from "../session-tree.ts";
 
-/** What the filters can be set to, and what a session can be exported as. */
+/** What the filters can be set to. */
 export interface Facets {
   sources: string[];
   projects: string[];
   models: string[];
-  formats: string[];
 }
 
 const FACETS = `select 'sources' facet, source value from sessions union select 'projects', cwd from sessions
@@ -71,7 +69,7 @@ export function reportRoutes(store: Store): Hono {
   });
 
   routes.get("/facets", async (context) => {
-    const facets: Facets = { sources: [], projects: [], models: [], formats: Object.keys(EXPORT_FORMATS) };
+    const facets: Facets = { sources: [], projects: [], models: [] };
     for (const { facet, value } of await store.sql<{ facet: keyof Facets; value: string | null }>(FACETS)) {
       if (value !== null) facets[facet].push(value);
     }

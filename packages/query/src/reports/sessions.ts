@@ -108,3 +108,14 @@ export async function findGaps(db: Queries): Promise<string[]> {
     );
   });
 }
+
+/** `ids`, and of the `known` sessions their subagents at any depth. */
+export function withSubagents(ids: string[], known: SessionSummary[]): string[] {
+  const all = new Set(ids);
+  const subagents = known.filter(({ relation }) => relation === "subagent");
+  for (let size = 0; size < all.size; ) {
+    size = all.size;
+    for (const { id, parent_id } of subagents) if (all.has(parent_id ?? "")) all.add(id);
+  }
+  return [...all];
+}
