@@ -4,6 +4,7 @@ import { csvLine } from "@turnlog/export";
 import type { SqlRow, Store } from "@turnlog/store";
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { examples } from "../options.ts";
+import { type RemoteOptions, remoteTarget, withRemoteOptions } from "../remote-options.ts";
 import { printJsonArray } from "../terminal/json.ts";
 import { colors, note, oneLine, print, printLines, terminalWidth } from "../terminal/output.ts";
 import { type Column, table } from "../terminal/table.ts";
@@ -12,8 +13,11 @@ import { wrap } from "../terminal/wrap.ts";
 import { explainNothing, withStore } from "../with-store.ts";
 
 type SqlValue = SqlRow[string];
+type Schema = { table: string; columns: string[] }[];
+type Run = (settings: { timeoutMs?: number; onColumns(names: string[]): void }) => AsyncIterable<SqlRow>;
 
-interface Options {
+interface Options extends RemoteOptions {
+  remote?: boolean;
   json?: boolean;
   csv?: boolean;
   schema?: boolean;
@@ -24,8 +28,10 @@ interface Options {
 const ROWS_A_TABLE = 1000;
 
 export function define(command: Command): void {
-  command
+  withRemoteOptions(command)
     .argument("[query]", "one SELECT statement, or - to read it from stdin")
+    .option("--remote", "ask ClickHouse about what was shipped; its URL may come before the query")
+    .allowExcessArguments()
     .option("--json", "print a JSON array of rows")
     .addOption(new Option("--csv", "print CSV").conflicts(["json", "schema"]))
     .option("--schema", "list the tables and their columns")
@@ -38,10 +44,14 @@ export function define(command: Command): void {
         `sql "select name, count(*) from tool_calls group by 1"`,
         "sql --csv - < report.sql",
         "sql --schema",
+        `sql --remote http://localhost:8123 "select machine, count() from sessions group by machine"`,
       ),
     )
-    .action(async (query: string | undefined, options: Options) => {
-      if (options.schema) return withStore(command, (store) => showSchema(store, options));
+    .action(async (_query: string | undefined, given: Options) => {
+      const [query, options] = readArguments(command.args, given);
+      if (options.schema && options.remote) return printSchema(await remoteSchema(options), options);
+      if (options.schema)
+        return withStore(command, async (store) => printSchema(await store.schema(), options));
       if (query === undefined) {
         throw new TurnlogError(
           "invalid_argument",
@@ -49,8 +59,24 @@ export function define(command: Command): void {
         );
       }
       const statement = query === "-" ? await text(process.stdin) : query;
-      await withStore(command, (store) => runQuery(store, statement, options));
+      if (options.remote) await runRemotely(statement, options);
+      else await withStore(command, (store) => runQuery(store, statement, options));
     });
+}
+
+function readArguments(args: string[], options: Options): [query: string | undefined, Options] {
+  const hasAddress = options.remote && /^https?:/i.test(args[0] ?? "");
+  const [query, ...excess] = args.slice(hasAddress ? 1 : 0);
+  if (excess.length > 0) {
+    const address = options.remote ? ", after an address that starts with http:// or https://" : "";
+    throw new TurnlogError("invalid_argument", `Too many arguments. Give one query, in quotes${address}.`);
+  }
+
+  const clickhouse = hasAddress ? args[0] : options.clickhouse;
+  const remote = options.remote || clickhouse !== undefined;
+  if (!remote && options.database !== undefined)
+    throw new TurnlogError("invalid_argument", "--database needs --remote.");
+  return [query, { ...options, clickhouse, remote }];
 }
 
 function seconds(given: string): number {
@@ -60,8 +86,18 @@ function seconds(given: string): number {
 }
 
 export async function runQuery(store: Store, query: string, options: Options): Promise<void> {
+  await printRows((settings) => store.sqlRows(query, [], settings), options);
+  await explainNothing(store);
+}
+
+async function runRemotely(query: string, options: Options): Promise<void> {
+  const { remoteSql } = await import("@turnlog/ship");
+  await printRows((settings) => remoteSql(remoteTarget(options), query, settings), options);
+}
+
+async function printRows(run: Run, options: Options): Promise<void> {
   const columns: string[] = [];
-  const rows = store.sqlRows(query, [], {
+  const rows = run({
     timeoutMs: options.timeout && options.timeout * 1000,
     onColumns: (names) => columns.push(...names),
   });
@@ -69,7 +105,6 @@ export async function runQuery(store: Store, query: string, options: Options): P
   if (options.json) await printJsonArray(rows, rowJson);
   else if (options.csv) await print(csvLines(rows, columns));
   else await printLines(tables(rows, columns));
-  await explainNothing(store);
 }
 
 /** A blob is shown in hex. */
@@ -133,8 +168,19 @@ function cellText(value: SqlValue): string {
   return String(plain(value) ?? "NULL");
 }
 
-async function showSchema(store: Store, { json }: Options): Promise<void> {
-  const schema = await store.schema();
+async function remoteSchema(options: Options): Promise<Schema> {
+  const { remoteSql } = await import("@turnlog/ship");
+  const query = `SELECT table, arrayStringConcat(groupArray(name), ' ') AS names FROM system.columns
+    WHERE database = currentDatabase() AND NOT match(table, '_rows|copies') GROUP BY table ORDER BY table`;
+
+  const schema: Schema = [];
+  for await (const { table, names } of remoteSql(remoteTarget(options), query)) {
+    schema.push({ table: String(table), columns: String(names).split(" ") });
+  }
+  return schema;
+}
+
+async function printSchema(schema: Schema, { json }: Options): Promise<void> {
   if (json) return printJsonArray(schema);
   await printLines(
     schema.flatMap(({ table, columns }) => [

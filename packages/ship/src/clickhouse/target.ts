@@ -1,5 +1,5 @@
 export interface ClickHouseTarget {
-  /** The address of a server's HTTP interface. */
+  /** The address of a server's HTTP interface. For a cluster with no Keeper: every server's, between commas. */
   clickhouse: string;
   /** Defaults to `turnlog`. */
   database?: string;

@@ -1,0 +1,41 @@
+import { Layout } from "@turnlog/log";
+import type { Command } from "commander";
+import { examples } from "../options.ts";
+import { type RemoteOptions, remoteTarget, withRemoteOptions } from "../remote-options.ts";
+import { plural } from "../terminal/figures.ts";
+import { printJson } from "../terminal/json.ts";
+import { note, oneLine, printLines } from "../terminal/output.ts";
+import { withStore } from "../with-store.ts";
+
+interface Options extends RemoteOptions {
+  machine?: string;
+  json?: boolean;
+}
+
+export function define(command: Command): void {
+  withRemoteOptions(command)
+    .argument("<session>", "a shipped session's id, or a part that no other id has")
+    .option("--machine <name>", "take this machine's copy (default: the exact copy that goes furthest)")
+    .option("--json", "print the receipt as JSON")
+    .addHelpText("after", examples("pull SESSION --clickhouse http://localhost:8123"))
+    .action((session: string, options: Options) =>
+      withStore(command, (store) => pull(store.dir, session, options)),
+    );
+}
+
+async function pull(dir: string, session: string, options: Options): Promise<void> {
+  const { pullSession } = await import("@turnlog/ship");
+  const receipt = await pullSession(new Layout(dir), session, remoteTarget(options), {
+    machine: options.machine,
+  });
+
+  const summary =
+    receipt.outcome === "unchanged"
+      ? `This store already has all of session ${receipt.session}.`
+      : `Pulled and verified ${plural(receipt.addedEvents, "event")} of session ${receipt.session}, from ${receipt.machine}.`;
+  await (options.json ? printJson(receipt) : printLines([oneLine(summary)]));
+  if (receipt.redacted)
+    note(
+      "It was redacted before it was shipped: this is an exact copy of the redacted log, not of the original.",
+    );
+}

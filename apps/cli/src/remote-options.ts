@@ -1,0 +1,22 @@
+import { TurnlogError } from "@turnlog/events";
+import type { Command } from "commander";
+
+export interface RemoteOptions {
+  clickhouse?: string;
+  database?: string;
+}
+
+/** For the commands that read what was shipped. */
+export function withRemoteOptions(command: Command): Command {
+  return command
+    .option("--clickhouse <url>", "the ClickHouse server to read (default: TURNLOG_CLICKHOUSE_URL)")
+    .option("--database <name>", "its database (default: turnlog)");
+}
+
+export function remoteTarget({ clickhouse = process.env.TURNLOG_CLICKHOUSE_URL, database }: RemoteOptions) {
+  if (clickhouse) return { clickhouse, database };
+  throw new TurnlogError(
+    "invalid_argument",
+    "Name the server with --clickhouse URL, or set TURNLOG_CLICKHOUSE_URL.",
+  );
+}
