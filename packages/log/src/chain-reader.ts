@@ -1,7 +1,7 @@
 import { hasCode, messageOf, type SessionEvent } from "@turnlog/events";
 import { computedHash, storedHash } from "./chain.ts";
 import type { Damage } from "./damage.ts";
-import { decodeEvent } from "./decode.ts";
+import { decodeEvent, skimEvent } from "./decode.ts";
 import type { SessionPaths } from "./layout.ts";
 import type { Line } from "./line-splitter.ts";
 
@@ -19,11 +19,13 @@ export class ChainReader {
   /** After the last good event. */
   position: Position;
   readonly #paths: SessionPaths;
+  readonly #unread: RegExp | undefined;
   /** What the next line may chain to. Of a bad line, either the body or the stored hash may be what is wrong. */
   #anchors: string[];
   #seqIsKnown: boolean;
 
-  constructor(paths: SessionPaths, from: Position) {
+  constructor(paths: SessionPaths, from: Position, unread?: RegExp) {
+    this.#unread = unread;
     this.#paths = paths;
     this.position = from;
     this.#anchors = [from.hash];
@@ -44,7 +46,8 @@ export class ChainReader {
 
     let event: SessionEvent;
     try {
-      event = decodeEvent(bytes, this.#paths);
+      event =
+        (this.#unread && skimEvent(bytes, stored ?? "", this.#unread)) ?? decodeEvent(bytes, this.#paths);
     } catch (error) {
       if (!hasCode(error, "log_damaged")) throw error;
       return this.#damage(line, messageOf(error));

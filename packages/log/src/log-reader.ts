@@ -60,8 +60,8 @@ export class LogReader implements Disposable {
   }
 
   /** Like `entries`, each with the position after the last good event so far. */
-  *scan(from: Position = LOG_START): Generator<[Entry, Position]> {
-    const chain = new ChainReader(this.paths, from);
+  *scan(from: Position = LOG_START, unread?: RegExp): Generator<[Entry, Position]> {
+    const chain = new ChainReader(this.paths, from, unread);
     let damage: Damage | undefined;
 
     for (const line of this.#lines(from.offset)) {
@@ -80,11 +80,11 @@ export class LogReader implements Disposable {
   }
 
   /** The entries with a seq in `from..to`, and any damage that may hide one. */
-  *between(from: number, to: number = Number.POSITIVE_INFINITY): Generator<Entry> {
+  *between(from: number, to: number = Number.POSITIVE_INFINITY, unread?: RegExp): Generator<Entry> {
     if (from > to) return;
     let earlierDamage: Damage | undefined;
 
-    for (const entry of this.entries(this.#positionBefore(from))) {
+    for (const [entry] of this.scan(this.#positionBefore(from), unread)) {
       if (entry.seq < from) {
         earlierDamage = entry.type === "damage" ? entry : undefined;
         continue;
@@ -97,9 +97,12 @@ export class LogReader implements Disposable {
     if (earlierDamage) yield earlierDamage;
   }
 
-  /** The events with a seq in `from..to`, for callers that must not guess: it throws at damage. */
-  *events(from = 0, to?: number): Generator<SessionEvent> {
-    for (const entry of this.between(from, to)) {
+  /**
+   * The events with a seq in `from..to`, for callers that must not guess: it throws at damage. Those of a type
+   * that `unread` matches are checked against the chain but not parsed, and come as unknown events.
+   */
+  *events(from = 0, to?: number, unread?: RegExp): Generator<SessionEvent> {
+    for (const entry of this.between(from, to, unread)) {
       if (entry.type === "damage") throw damageError(this.paths.id, entry);
       yield entry;
     }

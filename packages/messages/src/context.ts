@@ -6,6 +6,9 @@ import type { Message } from "./message.ts";
 
 export type Configuration = DataOf<"session.configured">;
 
+/** These are half of a log's bytes, and parsing them would be half of the time. */
+const NO_PART_OF_A_CONTEXT = /^(assistant\.chunk|usage\.reported|turn\.|source\.|x\.)/;
+
 /** What the model would be sent after seq `at`, the system prompt first. It refuses damage in what it reads. */
 export function readContext(log: LogReader, at = Number.POSITIVE_INFINITY): Message[] {
   const messages = buildContext(log, planContext(log, at)).messages();
@@ -20,7 +23,7 @@ export function buildContext(log: LogReader, plan: ContextPlan): ContextBuilder 
   const builder = new ContextBuilder(plan.shortened);
   for (const part of plan.parts) {
     if ("role" in part) builder.addMessage(part);
-    else for (const event of log.events(part.from, part.to)) builder.addEvent(event);
+    else for (const event of log.events(part.from, part.to, NO_PART_OF_A_CONTEXT)) builder.addEvent(event);
   }
   return builder;
 }
