@@ -54,8 +54,12 @@ export function replaceFile(path: string, bytes: string | Uint8Array, { flush = 
 }
 
 /** Up to `length` bytes from `offset`; fewer where the file ends. */
-export function readRange(fd: number, offset: number, length: number): Buffer {
-  const buffer = Buffer.allocUnsafe(length);
+export function readRange(
+  fd: number,
+  offset: number,
+  length: number,
+  buffer: Buffer = Buffer.allocUnsafe(length),
+): Buffer {
   let filled = 0;
   while (filled < length) {
     const count = fs.readSync(fd, buffer, filled, length - filled, offset + filled);

@@ -16,7 +16,10 @@ export type Entry = SessionEvent | Damage;
 
 /** Reads start small, since many want one line, and grow to this size. */
 const FIRST_READ = 8 * 1024;
-const LARGEST_READ = 1024 * 1024;
+const LARGEST_READ = 64 * 1024;
+
+/** Searching keeps no bytes, so all of it shares one buffer. Fresh memory would cost more than the reading. */
+const searched = Buffer.allocUnsafe(LARGEST_READ);
 
 /** The system reuses descriptors, so a closed reader must forget its own. */
 const CLOSED = -1;
@@ -225,7 +228,7 @@ export class LogReader implements Disposable {
   #lastIndexOf(needle: Buffer, end: number): number {
     for (let size = FIRST_READ; end >= needle.length; size = Math.min(size * 2, LARGEST_READ)) {
       const start = Math.max(0, end - size);
-      const hit = this.bytes(start, end).lastIndexOf(needle);
+      const hit = readRange(this.#fd, start, end - start, searched).lastIndexOf(needle);
       if (hit >= 0) return start + hit;
       end = start + needle.length - 1;
     }
