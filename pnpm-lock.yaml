@@ -339,15 +339,6 @@ importers:
       '@turnlog/audit':
         specifier: workspace:*
         version: link:../../packages/audit
-      '@turnlog/events':
-        specifier: workspace:*
-        version: link:../../packages/events
-      '@turnlog/export':
-        specifier: workspace:*
-        version: link:../../packages/export
-      '@turnlog/messages':
-        specifier: workspace:*
-        version: link:../../packages/messages
       '@turnlog/server':
         specifier: workspace:*
         version: link:../server
@@ -583,9 +574,6 @@ importers:
       '@turnlog/messages':
         specifier: workspace:*
         version: link:../messages
-      '@turnlog/outline':
-        specifier: workspace:*
-        version: link:../outline
       '@turnlog/projection':
         specifier: workspace:*
         version: link:../projection

@@ -57,7 +57,7 @@ export async function serve(
   };
 }
 
-function createApp(store: Store, token: string, webRoot: string): Hono {
+export function createApp(store: Store, token: string, webRoot: string): Hono {
   const app = new Hono();
   app.use(strictHeaders, ownAddressOnly);
 

@@ -317,10 +317,16 @@ export class Store implements AsyncDisposable {
   }
 
   /** Checks every line and blob of one session, or of all. With `repair`, a damaged log is rewritten. */
-  async verify(session?: string, { repair = false } = {}): Promise<VerifyReport[]> {
+  async verify(
+    session?: string,
+    { repair = false, onProgress }: { repair?: boolean; onProgress?: query.OnProgress } = {},
+  ): Promise<VerifyReport[]> {
     const ids = session === undefined ? this.#layout.sessionIds() : [await this.resolve(session)];
     const reports: VerifyReport[] = [];
-    for (const id of ids) reports.push(await verifySession(this.#layout.session(id), repair));
+    for (const id of ids) {
+      reports.push(await verifySession(this.#layout.session(id), repair));
+      onProgress?.({ done: reports.length, total: ids.length });
+    }
     return reports;
   }
 

@@ -6,6 +6,7 @@ import { examples, SESSION_HELP } from "../options.ts";
 import { count, plural } from "../terminal/figures.ts";
 import { printJsonArray } from "../terminal/json.ts";
 import { colors, note, oneLine, printLines } from "../terminal/output.ts";
+import { Progress } from "../terminal/progress.ts";
 import { explainNothing, withStore } from "../with-store.ts";
 
 interface Options {
@@ -37,7 +38,12 @@ async function verify(
   { repair, save, against, json }: Options,
 ): Promise<void> {
   const saved = against === undefined ? [] : readHeads(against);
-  const reports = await store.verify(session, { repair });
+  using progress = new Progress("Verifying");
+  const reports = await store.verify(session, {
+    repair,
+    onProgress: ({ done, total }) => progress.update(done, total),
+  });
+  progress.clear();
   const checks = await store.checkHeads(
     saved.filter((head) => session === undefined || head.session === reports[0]?.session),
   );
