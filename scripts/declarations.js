@@ -6,6 +6,9 @@ import { dist, root, writeAtomically } from "./dist.js";
 
 const AMBIENT_TYPES = '/// <reference types="node" />\n/// <reference lib="esnext.disposable" />\n';
 
+/** Private imports past a package's index. The compiler finds them in node_modules, and emits them only if named. */
+const SUBPATHS = { "runtime/conversions": "packages/runtime/src/ai-sdk/conversions.ts" };
+
 /** Writes `dist/<name>.d.ts` for each library entry, and what those import under `dist/types`. */
 export function emitDeclarations(entries) {
   const libraries = entries.filter((entry) => entry.library);
@@ -30,7 +33,9 @@ function compile(libraries, scratch) {
   const outDir = join(scratch, "out");
   const project = {
     extends: join(root, "tsconfig.base.json"),
-    files: libraries.map(({ source }) => join(root, source)),
+    files: [...libraries.map(({ source }) => source), ...Object.values(SUBPATHS)].map((file) =>
+      join(root, file),
+    ),
     compilerOptions: {
       noEmit: false,
       noCheck: true,
@@ -52,9 +57,9 @@ function compile(libraries, scratch) {
 function withRelativeImports(text, file) {
   const relative = (name) => {
     const folder = name === "migrations" ? name : `packages/${name}`;
-    return `"./${posix.relative(posix.dirname(file), `${folder}/src/index.js`)}"`;
+    return `"./${posix.relative(posix.dirname(file), SUBPATHS[name] ?? `${folder}/src/index.ts`)}"`;
   };
   return text
-    .replace(/"@turnlog\/([\w-]+)"/g, (_, name) => relative(name))
+    .replace(/"@turnlog\/([\w/-]+)"/g, (_, name) => relative(name))
     .replace(/"(\.\.?\/[^"]+)\.ts"/g, '"$1.js"');
 }

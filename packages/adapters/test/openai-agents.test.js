@@ -1,49 +1,236 @@
-import { mkdtempSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
-import { Agent, Runner, setTracingDisabled, tool, Usage } from "@openai/agents-core";
-import { openStore } from "@turnlog/store";
-import { expect, test, vi } from "vitest";
+import {
+  Agent,
+  MemorySession,
+  Runner,
+  setTracingDisabled,
+  shellTool,
+  tool,
+  Usage,
+} from "@openai/agents-core";
+import fc from "fast-check";
+import { expect, test } from "vitest";
 import { TurnlogSession } from "../src/openai-agents/index.ts";
+import { setup } from "./setup.js";
 
 setTracingDisabled(true);
-const call = { type: "function_call", callId: "c1", name: "clock", arguments: "{}", providerData: { a: 1 } };
-const content = [{ type: "output_text", text: "Noon." }];
-const answer = { type: "message", role: "assistant", status: "completed", content };
+const runner = new Runner({ tracingDisabled: true });
 
-test("keeps a run's items exactly, with its calls and usage, and pops and clears them", async () => {
-  const home = mkdtempSync(join(tmpdir(), "turnlog-"));
-  vi.stubEnv("HOME", home);
-  vi.stubEnv("TURNLOG_HOME", home);
-  const store = await openStore();
-  const first = await store.create();
-  const session = new TurnlogSession(store, first);
-  const added = vi.spyOn(session, "addItems");
-  const replies = [call, answer];
-  const usage = new Usage({ inputTokens: 10, outputTokens: 2 });
-  const model = { getResponse: async () => ({ output: [replies.shift()], usage }) };
-  const parameters = { type: "object", properties: {}, required: [], additionalProperties: false };
-  const tools = [tool({ name: "clock", description: "", parameters, execute: () => "noon" })];
-  const agent = new Agent({ name: "timekeeper", model, tools });
-  await session.recordUsage(await new Runner({ tracingDisabled: true }).run(agent, "Time?", { session }));
-  await first.close();
+const user = (content) => ({ type: "message", role: "user", content });
+const say = (text) => ({
+  type: "message",
+  role: "assistant",
+  status: "completed",
+  content: [{ type: "output_text", text }],
+});
+const call = (callId, name, args = "{}") => ({ type: "function_call", callId, name, arguments: args });
+const result = (callId, text) => ({
+  type: "function_call_result",
+  callId,
+  name: "f",
+  status: "completed",
+  output: { type: "text", text },
+});
+const thought = { type: "reasoning", id: "r", content: [], providerData: { encryptedContent: "x" } };
+const search = {
+  type: "hosted_tool_call",
+  name: "web_search_call",
+  status: "completed",
+  providerData: { action: { query: "tides" } },
+};
+const parameters = { type: "object", properties: {}, required: [], additionalProperties: false };
+const define = (name, execute, more) => tool({ name, description: "", parameters, execute, ...more });
 
-  const second = await store.resume(first.id);
-  const resumed = new TurnlogSession(store, second);
-  const items = added.mock.calls.flat(2);
-  expect(items).toHaveLength(4);
-  expect(await resumed.getItems()).toEqual(items);
-  expect((await second.context()).map(({ role }) => role)).toEqual([
-    "user",
-    "assistant",
-    "tool",
-    "assistant",
+function scriptedAgent(tools, ...replies) {
+  const usage = {
+    inputTokens: 10,
+    outputTokens: 2,
+    totalTokens: 12,
+    inputTokensDetails: [{ cached_tokens: 4 }],
+  };
+  const model = {
+    getResponse: async () => ({ output: replies.shift(), usage: new Usage(usage) }),
+    async *getStreamedResponse() {
+      yield { type: "response_done", response: { id: "FAKE_ID", output: replies.shift(), usage } };
+    },
+  };
+  return new Agent({ name: "agent", model, tools });
+}
+
+async function setupItems() {
+  const parts = await setup();
+  return { ...parts, items: new TurnlogSession(parts.store, parts.session) };
+}
+
+test.each([false, true])(
+  "keeps a run as the SDK's own session does, with real calls (stream: %s)",
+  async (stream) => {
+    const { store, session, items, logged } = await setupItems();
+    const failing = { output: [{ stdout: "", stderr: "no rule", outcome: { type: "exit", exitCode: 2 } }] };
+    const tools = [
+      define("clock", () => "noon"),
+      define("broken", () => Promise.reject(new Error("No disk"))),
+      shellTool({ shell: { run: async () => failing } }),
+    ];
+    const make = { type: "shell_call", callId: "c3", status: "completed", action: { commands: ["make"] } };
+    const memory = new MemorySession();
+
+    for (const kept of [memory, items]) {
+      const agent = scriptedAgent(
+        tools,
+        [thought, make, call("c1", "clock"), call("c2", "broken")],
+        [search, say("Noon.")],
+      );
+      const run = await runner.run(agent, "Time?", { session: kept, stream });
+      await run.completed;
+      await kept.recordUsage?.(run, "one");
+    }
+
+    expect(await items.getItems()).toEqual(await memory.getItems());
+    expect(
+      await store.sql("select name, outcome, command, exit_code from tool_calls order by name"),
+    ).toMatchObject([
+      { name: "broken", outcome: "error" },
+      { name: "clock", outcome: "ok" },
+      { name: "shell", outcome: "error", command: "make", exit_code: 2 },
+      { name: "web_search_call", outcome: "ok" },
+    ]);
+    expect(await logged("tool.call")).toHaveLength(4);
+    expect(await logged("turn.ended")).toEqual([{ outcome: "completed" }]);
+    expect(session.usage).toMatchObject({ input: 12, cacheRead: 8, output: 4 });
+  },
+);
+
+test("an approval pauses the turn, a rejected call never ran, and usage counts once", async () => {
+  const { session, items, logged } = await setupItems();
+  const tools = [define("deploy", () => "deployed", { needsApproval: true })];
+  const agent = scriptedAgent(tools, [call("a", "deploy"), call("b", "deploy")], [say("Done.")]);
+  const first = await runner.run(agent, "Go", { session: items });
+  await items.recordUsage(first);
+  expect(await logged("turn.paused")).toHaveLength(1);
+
+  first.state.approve(first.interruptions[0]);
+  first.state.reject(first.interruptions[1]);
+  await items.recordUsage(await runner.run(agent, first.state, { session: items }));
+  expect(await logged("tool.call")).toMatchObject([{ callId: "a" }]);
+  expect(await logged("tool.result")).toMatchObject([{ outcome: "ok" }, { outcome: "denied" }]);
+  expect(await logged("turn.ended")).toEqual([{ outcome: "completed" }]);
+  expect(session.usage.output).toBe(4);
+});
+
+test("a new prompt ends a turn that still waits", async () => {
+  const { items, logged } = await setupItems();
+  await items.addItems([user("Go"), call("a", "deploy")]);
+  await items.addItems([user("Never mind"), say("Fine.")]);
+  expect(await logged("tool.result")).toMatchObject([{ callId: "a", outcome: "not_started" }]);
+  expect(await logged("turn.ended")).toEqual([{ outcome: "interrupted" }, { outcome: "completed" }]);
+});
+
+test("follows forks, rewinds and compaction, and a pop leaves a compaction in force", async () => {
+  const { store, session, items } = await setupItems();
+  const turn = (n) => [user(`Q${n}`), thought, call(`c${n}`, "f"), result(`c${n}`, "r"), say(`A${n}`)];
+  for (const n of [1, 2, 3]) await items.addItems(turn(n));
+
+  const fork = new TurnlogSession(store, await store.fork(session.id, { turn: 1 }));
+  expect(await fork.getItems()).toEqual(turn(1));
+  expect(await fork.popItem()).toEqual(say("A1"));
+  expect(await fork.getItems()).toEqual(turn(1).slice(0, -1));
+  await session.rewind({ turn: 2 });
+  expect(await items.getItems()).toEqual([...turn(1), ...turn(2)]);
+
+  await session.compact({ keepTurns: 1, summarise: () => "We talked." });
+  const expected = await items.getItems();
+  expect(expected.slice(1)).toEqual(turn(2));
+  expect(expected[0].content[0].text).toContain("We talked.");
+  while (expected.length > 0) {
+    expect(await items.popItem()).toEqual(expected.pop());
+    expect(await items.getItems()).toEqual(expected);
+  }
+});
+
+test("converts messages that another agent recorded, and pops them one item at a time", async () => {
+  const { session, items } = await setupItems();
+  const content = [
+    { type: "reasoning", text: "Hm" },
+    { type: "text", text: "Looking." },
+    { type: "tool_use", callId: "c", name: "f", args: {} },
+  ];
+  await session.run("Go", async (turn) => {
+    session.append({ type: "assistant.message", data: { content } });
+    await turn.tool({ callId: "c", name: "f", args: {} }, () => "r");
+  });
+
+  const expected = [
+    user([{ type: "input_text", text: "Go" }]),
+    say("Looking."),
+    call("c", "f"),
+    result("c", "r"),
+  ];
+  expect(await items.getItems()).toEqual(expected);
+  expect(await Promise.all([items.popItem(), items.popItem()])).toEqual([expected[3], expected[2]]);
+  expect(await items.getItems()).toEqual(expected.slice(0, 2));
+});
+
+test.each([null, "text", { type: "shell_call" }, { type: "function_call", arguments: "{}" }])(
+  "a bad item adds nothing: %j",
+  async (bad) => {
+    const { session, items } = await setupItems();
+    await expect(items.addItems([user("Go"), bad])).rejects.toMatchObject({ name: "TurnlogError" });
+    expect(session.seq).toBe(0);
+  },
+);
+
+test("behaves as an array does under any adds, pops and clears", async () => {
+  const { store } = await setup();
+  const picture = user([
+    { type: "input_image", image: "data:image/png;base64,AAAA" },
+    { type: "input_text", text: "" },
   ]);
-  expect(second.usage).toMatchObject({ input: 20, output: 4 });
-  expect(await resumed.popItem()).toEqual(items[3]);
-  expect(await resumed.getItems()).toEqual(items.slice(0, 3));
-  await resumed.clearSession();
-  expect(await resumed.getItems()).toEqual([]);
-  expect(await second.context()).toEqual([]);
-  await store.close();
+  const group = fc.string({ unit: "binary" }).chain((text) =>
+    fc.constantFrom(
+      () => [user(text)],
+      () => [picture, { role: "system", content: text }],
+      () => [thought, search, say(text)],
+      (id) => [
+        call(`a${id}`, "f", text),
+        call(`b${id}`, "f", '{ "a": 1 }'),
+        result(`b${id}`, text),
+        result(`a${id}`, ""),
+      ],
+    ),
+  );
+
+  const property = fc.asyncProperty(
+    fc.array(fc.oneof(group, fc.constantFrom(1, 2, 3, "clear")), { maxLength: 12 }),
+    async (steps) => {
+      await using session = await store.create();
+      const items = new TurnlogSession(store, session);
+      let expected = [];
+      for (const [id, step] of steps.entries()) {
+        if (step === "clear") {
+          await items.clearSession();
+          expected = [];
+        } else if (typeof step === "number") {
+          for (let n = 0; n < step; n++) expect(await items.popItem()).toEqual(expected.pop());
+        } else {
+          await items.addItems(step(id));
+          expected.push(...step(id));
+        }
+        expect(await items.getItems()).toEqual(expected);
+      }
+      expect(await items.getItems(2)).toEqual(expected.slice(-2));
+      expect(await items.getItems(0)).toEqual([]);
+    },
+  );
+  await fc.assert(property, { seed: 7, numRuns: 40 });
+});
+
+test("a store that masks secrets masks them in every part of an item", async () => {
+  const { store, session } = await setup({ redact: true });
+  const secret = `ghp_${"a1B2c3D4e5F6".repeat(3)}`;
+  const items = new TurnlogSession(store, session);
+  await items.addItems([user(secret), call("c", "f", `{ "token": "${secret}" }`), result("c", secret)]);
+
+  const kept = JSON.stringify(await items.getItems());
+  expect(kept).not.toContain(secret);
+  expect(kept.match(/REDACTED/g)).toHaveLength(3);
 });

@@ -1,1 +1,3 @@
-export { modelMessages, type RecordedOptions, recorded } from "./recorded.ts";
+export type { Decision } from "./approvals.ts";
+export { modelMessages } from "./messages.ts";
+export { continueTurn, type RecordedOptions, recordTurn, type TurnSettings } from "./turn.ts";

@@ -1,70 +1,147 @@
-import { type Model, ReplyBuilder, type StreamPart } from "@turnlog/runtime/conversions";
+import { ReadableStream as NodeStream } from "node:stream/web";
+import { type CallOptions, type Model, ReplyBuilder, type StreamPart } from "@turnlog/runtime/conversions";
 import type { Session, Turn } from "@turnlog/store";
+import { toConversation } from "./messages.ts";
+import { gather, replyEvents } from "./reply.ts";
+import type { ToolRecorder } from "./tools.ts";
 
-/** A model that makes the log durable before each request, and logs each reply. */
-export function recordModel(session: Session, turn: Turn, model: Model): Model {
-  const { provider, modelId } = model;
+/** Logs the requests of one turn. Each goes out only once the log is durable. */
+export class ModelRecorder implements Disposable {
+  isStreaming = false;
+  /** The SDK runs no call of a reply that was cut short. */
+  mayRunTools = false;
+  readonly #session: Session;
+  readonly #turn: Turn;
+  readonly #calls: ToolRecorder;
+  readonly #cancellation: AbortController;
+  readonly #over = new AbortController();
+  readonly #unsubscribe: () => void;
+  #isCompacted = false;
+  #failure: { error: unknown } | undefined;
 
-  function begin({ prompt }: Parameters<Model["doStream"]>[0]): Promise<{ requestId: string }> {
-    const system = prompt.flatMap((message) => (message.role === "system" ? [message.content] : []));
-    session.configure({ provider, model: modelId, system: system.join("\n") || undefined });
-    return turn.step();
+  constructor(session: Session, turn: Turn, calls: ToolRecorder, cancellation: AbortController) {
+    this.#session = session;
+    this.#turn = turn;
+    this.#calls = calls;
+    this.#cancellation = cancellation;
+    this.#unsubscribe = session.subscribe(({ type }) => {
+      this.#isCompacted ||= type === "context.set";
+    });
   }
 
-  function end(requestId: string, reply: ReplyBuilder): void {
-    const { content, stopReason, spend } = reply;
-    const request = { requestId, model: reply.model ?? modelId };
-    session.append({ type: "assistant.message", data: { ...request, content, stopReason } });
-    if (spend) session.append({ type: "usage.reported", data: { ...request, ...spend } });
-  }
+  wrap(model: Model): Model {
+    return {
+      specificationVersion: "v3",
+      provider: model.provider,
+      modelId: model.modelId,
+      supportedUrls: model.supportedUrls,
 
-  return {
-    specificationVersion: "v3",
-    provider,
-    modelId,
-    supportedUrls: model.supportedUrls,
+      doGenerate: async (options) => {
+        const { requestId, request } = await this.#begin(model, options);
+        const result = await model.doGenerate(request);
+        request.abortSignal.throwIfAborted();
+        this.#end(model, requestId, gather(result), result.finishReason.unified);
+        return result;
+      },
 
-    async doGenerate(options) {
-      const { requestId } = await begin(options);
-      const result = await model.doGenerate(options);
-      const reply = new ReplyBuilder();
-      reply.model = result.response?.modelId;
-      for (const [index, part] of result.content.entries()) {
-        if (part.type === "text" || part.type === "reasoning") {
-          const { text: delta, providerMetadata } = part;
-          reply.add({ type: `${part.type}-delta`, id: String(index), delta, providerMetadata });
-        } else {
-          reply.add(part);
+      doStream: async (options) => {
+        try {
+          this.isStreaming = true;
+          const { requestId, request } = await this.#begin(model, options);
+          const result = await model.doStream(request);
+          // The pipe ends on a cancellation even where the provider pays the signal no heed.
+          const parts = result.stream.pipeThrough(new TransformStream(), { signal: request.abortSignal });
+          const stream = NodeStream.from(this.#record(model, requestId, parts));
+          return { ...result, stream: stream as ReadableStream<StreamPart> };
+        } catch (error) {
+          this.#failure = { error };
+          throw error;
         }
-      }
-      reply.add({ type: "finish", finishReason: result.finishReason, usage: result.usage });
-      end(requestId, reply);
-      return result;
-    },
+      },
+    };
+  }
 
-    async doStream(options) {
-      const { requestId } = await begin(options);
-      const result = await model.doStream(options);
-      const reply = new ReplyBuilder();
-      // Calls wait for the end of their reply, so that it is in the log before any tool runs.
-      const held: StreamPart[] = [];
-      const recorder = new TransformStream<StreamPart, StreamPart>({
-        transform(part, output) {
-          turn.signal.throwIfAborted();
-          const delta = reply.add(part);
-          if (delta) session.delta({ ...delta, requestId });
-          if (part.type === "tool-call" && !part.providerExecuted) {
-            held.push(part);
-            return;
-          }
-          if (part.type === "finish") {
-            end(requestId, reply);
-            for (const call of held) output.enqueue(call);
-          }
-          output.enqueue(part);
-        },
-      });
-      return { ...result, stream: result.stream.pipeThrough(recorder) };
-    },
-  };
+  /** `streamText` hands a failure to its `onError`, and ends as if all was well. */
+  throwIfFailed(): void {
+    if (this.#failure) throw this.#failure.error;
+  }
+
+  [Symbol.dispose](): void {
+    this.#unsubscribe();
+    this.#over.abort();
+  }
+
+  async #begin(
+    { provider, modelId }: Model,
+    options: CallOptions,
+  ): Promise<{ requestId: string; request: CallOptions & { abortSignal: AbortSignal } }> {
+    const abortSignal = AbortSignal.any([this.#turn.signal, this.#over.signal]);
+    this.#follow(options.abortSignal);
+    abortSignal.throwIfAborted();
+    this.#failure = undefined;
+    this.#calls.logAnswersIn(options.prompt);
+
+    const instructions = options.prompt.filter((message) => message.role === "system");
+    const system = instructions.map(({ content }) => content).join("\n");
+    const tools = (options.tools ?? []).map((tool) =>
+      tool.type === "function"
+        ? { name: tool.name, description: tool.description, inputSchema: tool.inputSchema }
+        : { name: tool.name },
+    );
+    this.#session.configure({ provider, model: modelId, system, tools });
+
+    const { requestId, messages } = await this.#turn.step();
+    // The SDK keeps its own list of messages, which knows nothing of a compaction.
+    const prompt = this.#isCompacted ? [...instructions, ...toConversation(messages)] : options.prompt;
+    return { requestId, request: { ...options, prompt, abortSignal } };
+  }
+
+  /** The SDK's `timeout`, or an `abortSignal` in place of ours, cancels the turn too. */
+  #follow(signal: AbortSignal | undefined): void {
+    const cancel = (): void => this.#cancellation.abort(signal?.reason);
+    if (signal?.aborted) cancel();
+    signal?.addEventListener("abort", cancel, { signal: this.#over.signal });
+  }
+
+  #end(model: Model, requestId: string, reply: ReplyBuilder, finishReason: string): void {
+    for (const event of replyEvents(reply, requestId, model.modelId)) this.#session.append(event);
+    this.isStreaming = false;
+    this.mayRunTools = finishReason === "stop" || finishReason === "tool-calls";
+  }
+
+  async *#record(
+    model: Model,
+    requestId: string,
+    parts: AsyncIterable<StreamPart>,
+  ): AsyncGenerator<StreamPart> {
+    const reply = new ReplyBuilder();
+    // Calls wait for the end of their reply, so that it is in the log before any tool runs.
+    const held: StreamPart[] = [];
+
+    try {
+      for await (const part of parts) {
+        this.#turn.signal.throwIfAborted();
+        this.#over.signal.throwIfAborted();
+        const delta = reply.add(part);
+        if (delta) this.#session.delta({ ...delta, requestId });
+        if (part.type === "error") this.#failure ??= { error: asError(model, part.error) };
+
+        if (part.type === "finish") {
+          this.#end(model, requestId, reply, part.finishReason.unified);
+          yield* held;
+        }
+        if (part.type === "tool-call" && !part.providerExecuted) held.push(part);
+        else yield part;
+      }
+      if (reply.stopReason === undefined)
+        this.#failure ??= { error: new Error(`The reply of ${model.modelId} broke off.`) };
+    } catch (error) {
+      this.#failure ??= { error };
+      throw error;
+    }
+  }
+}
+
+function asError({ modelId }: Model, cause: unknown): Error {
+  return cause instanceof Error ? cause : new Error(`${modelId} failed: ${JSON.stringify(cause)}`, { cause });
 }

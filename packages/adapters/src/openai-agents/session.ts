@@ -1,20 +1,24 @@
 import type { AgentInputItem, Session as AgentsSession, ModelResponse } from "@openai/agents-core";
-import type { Session, Store } from "@turnlog/store";
-import { type ItemData, toEvent, toItem } from "./items.ts";
+import { assertFact } from "@turnlog/events";
+import { Layout, LogReader } from "@turnlog/log";
+import type { EventInput, Session, Store } from "@turnlog/store";
+import pLimit from "p-limit";
+import { popEvents } from "./pop.ts";
+import { Batch } from "./to-events.ts";
+import { toEntries } from "./to-items.ts";
 
-interface Entry {
-  seq: number;
-  item: AgentInputItem;
-  previous: Entry | undefined;
-}
+/** The id that the SDK gives a response that has none. */
+const NO_ID = "FAKE_ID";
 
-/** The Agents SDK's `Session`, kept in a turnlog session. */
+/** The Agents SDK's `Session`, kept in a turnlog session. Its items are that session's context. */
 export class TurnlogSession implements AgentsSession {
-  readonly #store: Store;
+  readonly #layout: Layout;
   readonly #session: Session;
+  /** A pop reads before it writes, and nothing may come in between. */
+  readonly #inOrder = pLimit(1);
 
   constructor(store: Store, session: Session) {
-    this.#store = store;
+    this.#layout = new Layout(store.dir);
     this.#session = session;
   }
 
@@ -22,61 +26,65 @@ export class TurnlogSession implements AgentsSession {
     return this.#session.id;
   }
 
-  async getItems(limit = Number.POSITIVE_INFINITY): Promise<AgentInputItem[]> {
-    const items: AgentInputItem[] = [];
-    for (let entry = await this.#last(); entry && items.length < limit; entry = entry.previous) {
-      items.push(entry.item);
-    }
-    return items.reverse();
+  getItems(limit = Number.POSITIVE_INFINITY): Promise<AgentInputItem[]> {
+    return this.#inOrder(async () => {
+      const entries = toEntries(await this.#session.context());
+      return entries.slice(Math.max(0, entries.length - limit)).map(({ item }) => item);
+    });
   }
 
-  async addItems(items: AgentInputItem[]): Promise<void> {
-    for (const event of items.map(toEvent)) this.#session.append(event);
-    await this.#session.flush();
+  addItems(items: AgentInputItem[]): Promise<void> {
+    return this.#inOrder(() => {
+      const batch = new Batch(this.#session);
+      batch.add(items);
+      return this.#write(batch.events);
+    });
   }
 
-  async popItem(): Promise<AgentInputItem | undefined> {
-    const last = await this.#last();
-    if (!last) return undefined;
-    this.#session.append({ type: "context.set", data: { reason: "rewind", base: last.seq - 1 } });
-    await this.#session.flush();
-    return last.item;
+  popItem(): Promise<AgentInputItem | undefined> {
+    return this.#inOrder(async () => {
+      const last = toEntries(await this.#session.context()).at(-1);
+      if (!last) return undefined;
+
+      using log = new LogReader(this.#layout.session(this.#session.id));
+      await this.#write(popEvents(log, last.message));
+      return last.item;
+    });
   }
 
-  async clearSession(): Promise<void> {
-    this.#session.append({ type: "context.set", data: { reason: "rewind", items: [] } });
-    await this.#session.flush();
+  clearSession(): Promise<void> {
+    return this.#inOrder(() => {
+      const batch = new Batch(this.#session);
+      batch.endTurn();
+      return this.#write([...batch.events, { type: "context.set", data: { reason: "rewind", items: [] } }]);
+    });
   }
 
-  /** Logs what a run spent, which the SDK does not tell its session. Call it once for each run. */
-  async recordUsage(result: { rawResponses: ModelResponse[] }, model?: string): Promise<void> {
-    for (const { usage, responseId: requestId } of result.rawResponses) {
-      const cacheRead = usage.inputTokensDetails.reduce((sum, part) => sum + (part.cached_tokens ?? 0), 0);
-      const tokens = {
-        input: Math.max(0, usage.inputTokens - cacheRead),
-        output: usage.outputTokens,
-        cacheRead,
-      };
-      this.#session.append({ type: "usage.reported", data: { tokens, requestId, model } });
-    }
-    await this.#session.flush();
+  /** Logs what a run spent, which the SDK does not tell its session. No response is counted twice. */
+  recordUsage(result: { rawResponses: ModelResponse[] }, model?: string): Promise<void> {
+    const { id, progress } = this.#session;
+    const events = result.rawResponses.flatMap(({ usage, responseId }, index): EventInput[] => {
+      if (usage.inputTokens + usage.outputTokens === 0) return [];
+      const sum = (name: string): number =>
+        usage.inputTokensDetails.reduce((total, part) => total + (part[name] ?? 0), 0);
+      const cacheRead = sum("cached_tokens");
+      const cacheWrite = sum("cache_write_tokens");
+      const input = Math.max(0, usage.inputTokens - cacheRead - cacheWrite);
+      const tokens = { input, output: usage.outputTokens, cacheRead, cacheWrite };
+
+      // A run that goes on after an approval lists its earlier responses again.
+      const requestId = responseId === NO_ID ? undefined : responseId;
+      const name = requestId ?? [id, progress.turn, index, usage.inputTokens, usage.outputTokens].join("/");
+      return [
+        { type: "usage.reported", data: { tokens, requestId, model }, idempotencyKey: `usage/${name}` },
+      ];
+    });
+    return this.#inOrder(() => this.#write(events));
   }
 
-  async #last(): Promise<Entry | undefined> {
+  async #write(events: EventInput[]): Promise<void> {
+    for (const event of events) assertFact(event);
+    for (const event of events) this.#session.append(event);
     await this.#session.flush();
-    const lastAt = new Map<number, Entry | undefined>();
-    let last: Entry | undefined;
-
-    for await (const event of this.#store.events(this.#session.id)) {
-      const { content, agentsItem } = event.data as ItemData;
-      if (agentsItem) last = { seq: event.seq, item: toItem(content, agentsItem), previous: last };
-      if (event.type === "context.set") {
-        const { base, items } = event.data;
-        if (base !== undefined) last = lastAt.get(base);
-        else if (items?.length === 0) last = undefined;
-      }
-      lastAt.set(event.seq, last);
-    }
-    return last;
   }
 }

@@ -2,7 +2,13 @@ import type { Block } from "@turnlog/events";
 import type { ProviderMetadata } from "./types.ts";
 
 /** A block, with what its provider wants to be sent back along with it. */
-export type ProviderBlock = Block & { providerMetadata?: ProviderMetadata };
+export type ProviderBlock = Block & {
+  providerMetadata?: ProviderMetadata;
+  /** On a call that the provider ran itself. */
+  providerExecuted?: boolean;
+  /** In a tool's result, the form that the model was given it in, if not text. */
+  output?: "json" | "content";
+};
 
 /** The `provider` of an opaque block that holds a part of the SDK's stream, as it came. */
 export const AI_SDK = "ai-sdk";

@@ -1,3 +1,6 @@
-export { ReplyBuilder } from "./reply-builder.ts";
+export { AI_SDK, type ProviderBlock } from "./blocks.ts";
+export { loadAiSdk } from "./peer.ts";
+export { parseArguments, ReplyBuilder } from "./reply-builder.ts";
 export { toPrompt } from "./to-prompt.ts";
-export type { Model, StreamPart } from "./types.ts";
+export { fromOutput } from "./tool-output.ts";
+export type { CallOptions, Model, Prompt, StreamPart, ToolOutput } from "./types.ts";

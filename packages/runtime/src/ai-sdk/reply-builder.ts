@@ -87,7 +87,7 @@ function toBlock(part: StreamPart): ProviderBlock {
 const ENVELOPE_DEPTH = 10;
 
 /** What is not a JSON object that a log can hold stays the text that the model wrote. */
-function parseArguments(input: string): unknown {
+export function parseArguments(input: string): unknown {
   if (input.trim() === "") return {};
   if (nestsTooDeep("[".repeat(ENVELOPE_DEPTH) + input)) return input;
   try {

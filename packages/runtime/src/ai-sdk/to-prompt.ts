@@ -1,14 +1,14 @@
-import { blocksOf, isRecord, textOf } from "@turnlog/events";
-import type { Message, ToolMessage } from "@turnlog/messages";
+import { blocksOf, isRecord } from "@turnlog/events";
+import type { Message } from "@turnlog/messages";
 import { AI_SDK, metadataOf, type ProviderBlock } from "./blocks.ts";
+import { toOutput } from "./tool-output.ts";
 import type { Prompt, PromptPart, StreamPart } from "./types.ts";
-
-type ToolOutput = Extract<PromptPart<"tool">, { type: "tool-result" }>["output"];
-type OutputPart = Extract<ToolOutput, { type: "content" }>["value"][number];
 
 /** A context as the AI SDK's messages. The results of one reply's calls travel in one message. */
 export function toPrompt(messages: Message[]): Prompt {
   const prompt: Prompt = [];
+  // A provider wants the results of its own tools back within the reply, where an opaque block has them.
+  let answeredInReply = new Set<string>();
 
   for (const message of messages) {
     if (message.role === "system") {
@@ -19,7 +19,12 @@ export function toPrompt(messages: Message[]): Prompt {
     } else if (message.role === "assistant") {
       const content = blocksOf(message.content).flatMap(toAssistantPart);
       if (content.length > 0) prompt.push({ role: "assistant", content });
-    } else {
+      answeredInReply = new Set(
+        content.flatMap((part) =>
+          part.type === "tool-call" && part.providerExecuted ? [part.toolCallId] : [],
+        ),
+      );
+    } else if (!answeredInReply.has(message.callId)) {
       const { callId: toolCallId, name: toolName } = message;
       const result = { type: "tool-result", toolCallId, toolName, output: toOutput(message) } as const;
       const last = prompt.at(-1);
@@ -49,7 +54,8 @@ function toAssistantPart(block: ProviderBlock): PromptPart<"assistant">[] {
 
   // Providers refuse arguments that are no object. The call's error result quotes them.
   const input = isRecord(block.args) ? block.args : {};
-  return [{ type: "tool-call", toolCallId: block.callId, toolName: block.name, input, providerOptions }];
+  const { callId: toolCallId, name: toolName, providerExecuted } = block;
+  return [{ type: "tool-call", toolCallId, toolName, input, providerExecuted, providerOptions }];
 }
 
 function ranByProvider(part: StreamPart): PromptPart<"assistant">[] {
@@ -68,24 +74,4 @@ function ranByProvider(part: StreamPart): PromptPart<"assistant">[] {
           output: { type: part.isError ? "error-json" : "json", value: part.result },
         },
       ];
-}
-
-function toOutput({ content, outcome }: ToolMessage): ToolOutput {
-  const blocks = blocksOf(content);
-  const value = textOf(content).toWellFormed();
-  if (outcome !== "ok") return { type: "error-text", value: value || `The call ended as: ${outcome}.` };
-  if (!blocks.some((block) => block.type === "file")) return { type: "text", value };
-  return { type: "content", value: blocks.flatMap(toOutputPart) };
-}
-
-function toOutputPart(block: ProviderBlock): OutputPart[] {
-  if (block.type === "text") return [{ type: "text", text: block.text.toWellFormed() }];
-  if (block.type !== "file") return [];
-
-  const { data, url, mediaType, name: filename } = block;
-  const isImage = mediaType.startsWith("image/");
-  if (data === undefined) return url ? [{ type: isImage ? "image-url" : "file-url", url }] : [];
-  return [
-    isImage ? { type: "image-data", data, mediaType } : { type: "file-data", data, mediaType, filename },
-  ];
 }

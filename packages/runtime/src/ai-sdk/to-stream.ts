@@ -29,7 +29,8 @@ function partsOf(block: ProviderBlock, id: string): StreamPart[] {
       ];
     case "tool_use": {
       const input = typeof block.args === "string" ? block.args : JSON.stringify(block.args ?? {});
-      return [{ type: "tool-call", toolCallId: block.callId, toolName: block.name, input, providerMetadata }];
+      const { callId: toolCallId, name: toolName, providerExecuted } = block;
+      return [{ type: "tool-call", toolCallId, toolName, input, providerExecuted, providerMetadata }];
     }
     case "file":
       return block.data

@@ -1,0 +1,116 @@
+import { types } from "node:util";
+import { fromOutput, type Prompt, type ToolOutput } from "@turnlog/runtime/conversions";
+import type { Session, Turn } from "@turnlog/store";
+import type { Tool, ToolExecutionOptions, ToolSet } from "ai";
+
+/** Logs the calls of one turn: those that run, those that the SDK refuses, and those that must wait. */
+export class ToolRecorder {
+  readonly #session: Session;
+  readonly #turn: Turn;
+  readonly #tools: ToolSet;
+  /** The calls of the last reply whose input the SDK accepted. */
+  readonly #accepted = new Set<string>();
+
+  constructor(session: Session, turn: Turn, tools: ToolSet) {
+    this.#session = session;
+    this.#turn = turn;
+    this.#tools = tools;
+  }
+
+  wrap(): ToolSet {
+    return Object.fromEntries(
+      Object.entries(this.#tools).map(([name, tool]) => [name, this.#wrap(name, tool)]),
+    );
+  }
+
+  /** The SDK answers an invalid call itself, which first shows in its next request. */
+  logAnswersIn(prompt: Prompt): void {
+    const pending = new Set(this.#session.pendingCalls.map(({ callId }) => callId));
+    const last = prompt.at(-1);
+    for (const part of last?.role === "tool" ? last.content : []) {
+      if (part.type !== "tool-result" || !pending.has(part.toolCallId)) continue;
+      this.#session.append({
+        type: "tool.result",
+        data: { callId: part.toolCallId, ...fromOutput(part.output) },
+      });
+    }
+    this.#accepted.clear();
+  }
+
+  /** After the last step, a call without a result is invalid, or waits for an approval or for the caller. */
+  settle(mayRun: boolean): void {
+    if (!mayRun) return;
+    const waiting: string[] = [];
+
+    for (const { callId, name, started } of this.#session.pendingCalls) {
+      if (started) continue;
+      const tool = Object.hasOwn(this.#tools, name) ? this.#tools[name] : undefined;
+      if (!this.#accepted.has(callId)) {
+        const content = tool
+          ? `Invalid input for tool ${name}.`
+          : `There is no tool named ${JSON.stringify(name)}.`;
+        this.#session.append({ type: "tool.result", data: { callId, outcome: "error", content } });
+      } else {
+        waiting.push(`${name} (${callId}) awaits ${tool?.execute ? "approval" : "its result"}`);
+      }
+    }
+    if (waiting.length > 0) this.#turn.pause(waiting.join("; "));
+  }
+
+  #wrap(name: string, tool: Tool): Tool {
+    const wrapped = { ...tool };
+    wrapped.onInputAvailable = (options) => {
+      this.#accepted.add(options.toolCallId);
+      return tool.onInputAvailable?.(options);
+    };
+
+    // The SDK tells a tool that streams by what it returns at once, which is before the log is durable.
+    if (types.isGeneratorFunction(tool.execute)) {
+      wrapped.execute = (args, options) =>
+        new ReadableStream({
+          start: async (outputs) => {
+            await this.#run(name, tool, args, options, (output) => outputs.enqueue(output));
+            outputs.close();
+          },
+        });
+    } else if (tool.execute) {
+      wrapped.execute = (args, options) => this.#run(name, tool, args, options);
+    }
+    return wrapped;
+  }
+
+  async #run(
+    name: string,
+    tool: Tool,
+    args: unknown,
+    options: ToolExecutionOptions,
+    onOutput?: (output: unknown) => void,
+  ): Promise<unknown> {
+    const { toolCallId } = options;
+    let output: unknown;
+    let failure: { error: unknown } | undefined;
+
+    await this.#turn.tool({ callId: toolCallId, name, args }, async (signal) => {
+      try {
+        const abortSignal = AbortSignal.any([signal, options.abortSignal ?? signal]);
+        const returned = await tool.execute?.(args, { ...options, abortSignal });
+        for await (output of returned?.[Symbol.asyncIterator] ? returned : [returned]) onOutput?.(output);
+        return fromOutput(await modelOutput(tool, { toolCallId, input: args, output }));
+      } catch (error) {
+        failure = { error };
+        throw error;
+      }
+    });
+
+    if (failure) throw failure.error;
+    return output;
+  }
+}
+
+async function modelOutput(
+  tool: Tool,
+  call: { toolCallId: string; input: unknown; output: unknown },
+): Promise<ToolOutput> {
+  if (tool.toModelOutput) return tool.toModelOutput(call);
+  return { type: typeof call.output === "string" ? "text" : "json", value: call.output } as ToolOutput;
+}
