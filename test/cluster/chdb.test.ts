@@ -5,7 +5,8 @@ import { testPromises } from "./promises.ts";
 
 const engine = vi.hoisted(() => ({ connect: undefined }));
 const path = sharedScratch();
-let keeper;
+/** Keeps the engine open between clients. */
+let held: ReturnType<typeof engine.connect>;
 
 // The client is the real one. Its requests go to the engine in this process, and not to the address.
 vi.mock("@clickhouse/client", async (importOriginal) => {
@@ -18,7 +19,7 @@ vi.mock("@clickhouse/client", async (importOriginal) => {
 
 beforeAll(() => {
   const { createChdbConnection } = loadChdb();
-  keeper = createChdbConnection({ path });
+  held = createChdbConnection({ path });
 
   engine.connect = () => {
     const connection = createChdbConnection({ path });
@@ -32,12 +33,12 @@ beforeAll(() => {
   };
 });
 
-afterAll(() => keeper?.close());
+afterAll(() => held?.close());
 
 testPromises(
   () => ({ clickhouse: "http://127.0.0.1:1" }),
   async (database, rows) => {
-    const { stream } = await keeper.query({ query: `SELECT count() FROM ${database}.${rows} FORMAT CSV` });
+    const { stream } = await held.query({ query: `SELECT count() FROM ${database}.${rows} FORMAT CSV` });
     return Number(Buffer.concat(await stream.toArray()));
   },
 );

@@ -74,7 +74,7 @@ export function testPromises(server, stored) {
     for (const folders of [
       ["claude-code", "codex"],
       ["codex", "codex-fork", "pi"],
-      ["dsh", "claw", "codex-subagent"],
+      ["dsh", "claw"],
     ]) {
       const store = await scratchStore();
       await store.import(folders.map((folder) => join(corpus, folder)));

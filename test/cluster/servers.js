@@ -13,10 +13,10 @@ const START_MS = 30_000;
 export const PASSWORD = "s3cret-of-the-test";
 
 /**
- * Starts real ClickHouse servers on loopback in a scratch folder, each a shard of one cluster with no Keeper.
+ * Starts real ClickHouse servers on loopback in a scratch folder, each a shard of one cluster.
  * `target` is for `store.ship`. Each shard has `url`, `query(sql)`, `kill()` and `start()`. Call `stop()` at the end.
  */
-export async function startShards(count = 2) {
+export async function startShards({ count = 2, keeperPort } = {}) {
   const program = findServer();
   const folder = fs.mkdtempSync(join(tmpdir(), "turnlog-cluster-"));
   const free = await freePorts(3 * count);
@@ -25,7 +25,9 @@ export async function startShards(count = 2) {
     tcp: free.pop(),
     interserver: free.pop(),
   }));
-  const shards = ports.map((own, at) => shardIn(join(folder, `shard-${at + 1}`), program, own, ports));
+  const shards = ports.map((own, at) =>
+    shardIn(join(folder, `shard-${at + 1}`), program, { ...own, keeperPort }, ports),
+  );
 
   async function stop() {
     await Promise.all(shards.map((shard) => shard.kill()));
@@ -52,7 +54,7 @@ function findServer() {
   );
 }
 
-async function freePorts(count) {
+export async function freePorts(count) {
   const servers = Array.from({ length: count }, () => createServer().listen(0, "127.0.0.1"));
   await Promise.all(servers.map((server) => once(server, "listening")));
   const ports = servers.map((server) => server.address().port);
@@ -111,7 +113,8 @@ function shardIn(folder, program, own, all) {
 
 function configOf(folder, own, all) {
   const shards = all.map(
-    ({ tcp }) => `<shard><replica><host>127.0.0.1</host><port>${tcp}</port></replica></shard>`,
+    ({ tcp }) =>
+      `<shard><internal_replication>true</internal_replication><replica><host>127.0.0.1</host><port>${tcp}</port></replica></shard>`,
   );
   return `<yandex>
   <logger><level>warning</level><console>1</console></logger>
@@ -127,7 +130,14 @@ function configOf(folder, own, all) {
   <timezone>UTC</timezone>
   <mark_cache_size>268435456</mark_cache_size>
   <remote_servers><${CLUSTER}>${shards.join("")}</${CLUSTER}></remote_servers>
+  ${own.keeperPort ? keeperConfigOf(own) : ""}
 </yandex>`;
+}
+
+function keeperConfigOf({ keeperPort, tcp }) {
+  return `<zookeeper><node><host>127.0.0.1</host><port>${keeperPort}</port></node></zookeeper>
+  <distributed_ddl><path>/clickhouse/ddl</path></distributed_ddl>
+  <macros><shard>${tcp}</shard><replica>only</replica></macros>`;
 }
 
 const userOf = (name, password, profile) =>

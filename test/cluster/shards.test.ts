@@ -7,7 +7,7 @@ import { filesHolding } from "../support/traces.ts";
 import { ask, expectSameAsOneStore, inNewDatabase, testPromises } from "./promises.ts";
 import { PASSWORD, startShards } from "./servers.js";
 
-let pair;
+let pair: Awaited<ReturnType<typeof startShards>>;
 beforeAll(async () => {
   pair = await startShards();
 });
@@ -55,7 +55,7 @@ test("totals hold after the shipper is killed in the middle, and after a shard i
   expect((await shipper.finished).status).toBe(null);
   expect((await stores[1].ship(target)).events).toBeGreaterThan(0);
 
-  let restarted;
+  let restarted: Promise<void> | undefined;
   const restart = () => pair.shards[1].kill().then(() => pair.shards[1].start());
   await stores[2].ship(target, { batchBytes: 60_000, onBatch: () => (restarted ??= restart()) });
   await restarted;

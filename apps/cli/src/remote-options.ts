@@ -20,3 +20,6 @@ export function remoteTarget({ clickhouse = process.env.TURNLOG_CLICKHOUSE_URL, 
     "Name the server with --clickhouse URL, or set TURNLOG_CLICKHOUSE_URL.",
   );
 }
+
+/** The ClickHouse client is loaded only by a command that uses it. */
+export const loadRemote = () => import("../../../packages/ship/src/clickhouse/index.ts");

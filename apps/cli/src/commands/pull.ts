@@ -1,7 +1,7 @@
 import { Layout } from "@turnlog/log";
 import type { Command } from "commander";
 import { examples } from "../options.ts";
-import { type RemoteOptions, remoteTarget, withRemoteOptions } from "../remote-options.ts";
+import { loadRemote, type RemoteOptions, remoteTarget, withRemoteOptions } from "../remote-options.ts";
 import { plural } from "../terminal/figures.ts";
 import { printJson } from "../terminal/json.ts";
 import { note, oneLine, printLines } from "../terminal/output.ts";
@@ -24,7 +24,7 @@ export function define(command: Command): void {
 }
 
 async function pull(dir: string, session: string, options: Options): Promise<void> {
-  const { pullSession } = await import("@turnlog/ship");
+  const { pullSession } = await loadRemote();
   const receipt = await pullSession(new Layout(dir), session, remoteTarget(options), {
     machine: options.machine,
   });

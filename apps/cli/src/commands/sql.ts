@@ -4,7 +4,7 @@ import { csvLine } from "@turnlog/export";
 import type { SqlRow, Store } from "@turnlog/store";
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { examples } from "../options.ts";
-import { type RemoteOptions, remoteTarget, withRemoteOptions } from "../remote-options.ts";
+import { loadRemote, type RemoteOptions, remoteTarget, withRemoteOptions } from "../remote-options.ts";
 import { printJsonArray } from "../terminal/json.ts";
 import { colors, note, oneLine, print, printLines, terminalWidth } from "../terminal/output.ts";
 import { type Column, table } from "../terminal/table.ts";
@@ -91,7 +91,7 @@ export async function runQuery(store: Store, query: string, options: Options): P
 }
 
 async function runRemotely(query: string, options: Options): Promise<void> {
-  const { remoteSql } = await import("@turnlog/ship");
+  const { remoteSql } = await loadRemote();
   await printRows((settings) => remoteSql(remoteTarget(options), query, settings), options);
 }
 
@@ -169,7 +169,7 @@ function cellText(value: SqlValue): string {
 }
 
 async function remoteSchema(options: Options): Promise<Schema> {
-  const { remoteSql } = await import("@turnlog/ship");
+  const { remoteSql } = await loadRemote();
   const query = `SELECT table, arrayStringConcat(groupArray(name), ' ') AS names FROM system.columns
     WHERE database = currentDatabase() AND NOT match(table, '_rows|copies') GROUP BY table ORDER BY table`;
 

@@ -16,3 +16,8 @@ const OLD: Dialect = { tableSettings: "", insertSettings: { insert_distributed_s
 export function dialectOf(version: string): Dialect {
   return Number.parseInt(version, 10) >= 24 ? CURRENT : OLD;
 }
+
+/** A current server says so by its error code, and an old one only in words. */
+export function lacksKeeper(code: number, message: string): boolean {
+  return code === 139 || code === 225 || message.includes("DDL background thread is not initialized");
+}

@@ -7,6 +7,7 @@ import {
 } from "@clickhouse/client";
 import { cut, messageOf, TurnlogError } from "@turnlog/events";
 import { parseAddress, Refusal, type RefusalKind } from "../destination.ts";
+import { lacksKeeper } from "./dialect.ts";
 import { checkedName } from "./quoting.ts";
 import type { ClickHouseTarget } from "./target.ts";
 
@@ -15,7 +16,6 @@ const TIMEOUT_MS = 200_000;
 
 /** ClickHouse's own error codes. */
 const WRONG_CREDENTIALS = [192, 193, 194, 195, 516];
-const NO_KEEPER = [139, 225];
 const MAY_PASS = [
   3, 32, 159, 198, 202, 203, 209, 210, 236, 241, 242, 243, 252, 279, 285, 286, 319, 394, 999, 1000,
 ];
@@ -153,7 +153,7 @@ export class Server {
         code,
       );
     }
-    if (NO_KEEPER.includes(code)) {
+    if (lacksKeeper(code, message)) {
       const advice =
         "Without one, name every server of the cluster in --clickhouse, between commas, and leave out --replicated.";
       throw new ServerRefusal("final", `${this.address} has no Keeper. ${advice}`, code);
