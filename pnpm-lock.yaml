@@ -466,9 +466,6 @@ importers:
       '@turnlog/events':
         specifier: workspace:*
         version: link:../events
-      '@turnlog/log':
-        specifier: workspace:*
-        version: link:../log
       '@turnlog/messages':
         specifier: workspace:*
         version: link:../messages

@@ -1,1 +1,3 @@
-export { SessionTrace, type TraceOptions, traceSession } from "./session-trace.ts";
+export { traceStore } from "./live.ts";
+export type { TraceOptions } from "./options.ts";
+export { type StoredTraceOptions, traceStoredSession } from "./stored.ts";

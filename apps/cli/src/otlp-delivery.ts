@@ -1,0 +1,133 @@
+import { DiagLogLevel, diag } from "@opentelemetry/api";
+import { OTLPLogExporter as JsonLogs } from "@opentelemetry/exporter-logs-otlp-http";
+import { OTLPLogExporter as ProtobufLogs } from "@opentelemetry/exporter-logs-otlp-proto";
+import { OTLPMetricExporter as JsonMetrics } from "@opentelemetry/exporter-metrics-otlp-http";
+import { OTLPMetricExporter as ProtobufMetrics } from "@opentelemetry/exporter-metrics-otlp-proto";
+import { OTLPTraceExporter as JsonTraces } from "@opentelemetry/exporter-trace-otlp-http";
+import { OTLPTraceExporter as ProtobufTraces } from "@opentelemetry/exporter-trace-otlp-proto";
+import { TurnlogError } from "@turnlog/events";
+
+type Signal = "traces" | "metrics" | "logs";
+
+interface Result {
+  code: number;
+  error?: Error & { code?: string | number };
+}
+
+interface Exporter<Payload> {
+  export(payload: Payload, done: (result: Result) => void): void;
+  forceFlush(): Promise<void>;
+}
+
+/** How a collector answers for a signal that it has no route for. */
+const NO_ROUTE = [404, 405, 501];
+
+export const spanExporter = () => (usesJson("traces") ? new JsonTraces() : new ProtobufTraces());
+export const metricExporter = () => (usesJson("metrics") ? new JsonMetrics() : new ProtobufMetrics());
+export const logExporter = () => (usesJson("logs") ? new JsonLogs() : new ProtobufLogs());
+
+/** A processor of spans or log records. Unlike the SDK's, it drops nothing, and throws if delivery fails. */
+export class Outbox<Item> {
+  sent = 0;
+  readonly #signal: Signal;
+  readonly #exporter: Exporter<Item[]>;
+  readonly #batchSize: number;
+  readonly #items: Item[] = [];
+
+  constructor(signal: Signal, exporter: Exporter<Item[]>, batchSize: number) {
+    this.#signal = signal;
+    this.#exporter = exporter;
+    this.#batchSize = batchSize;
+  }
+
+  onStart(): void {}
+
+  onEnd(span: Item): void {
+    this.#items.push(span);
+  }
+
+  onEmit(record: Item): void {
+    this.#items.push(record);
+  }
+
+  async sendFullBatches(): Promise<void> {
+    while (this.#items.length >= this.#batchSize) await this.#sendBatch();
+  }
+
+  async forceFlush(): Promise<void> {
+    while (this.#items.length > 0) await this.#sendBatch();
+  }
+
+  shutdown(): Promise<void> {
+    return this.forceFlush();
+  }
+
+  async #sendBatch(): Promise<void> {
+    const batch = this.#items.splice(0, this.#batchSize);
+    await deliver(this.#signal, this.#exporter, batch);
+    this.sent += batch.length;
+  }
+}
+
+/** Throws unless the collector took all of it. If it has no route for an `optional` signal, gives false. */
+export async function deliver<Payload>(
+  signal: Signal,
+  exporter: Exporter<Payload>,
+  payload: Payload,
+  { optional = false } = {},
+): Promise<boolean> {
+  using rejections = watchRejections();
+  const { code, error } = await new Promise<Result>((done) => exporter.export(payload, done));
+  await exporter.forceFlush();
+
+  if (rejections.count > 0) throw undelivered(signal, `the collector rejected ${rejections.count}`);
+  if (code === 0) return true;
+  if (optional && NO_ROUTE.includes(Number(error?.code))) return false;
+  // Only a status or an error's code is shown: a message or an address may hold credentials.
+  const cause = typeof error?.code === "number" ? `HTTP ${error.code}` : error?.code;
+  throw undelivered(signal, cause ?? "no answer in time, or the collector is unavailable");
+}
+
+/** The exporters call a partly rejected request a success, and tell only the diagnostic logger. */
+function watchRejections(): Disposable & { count: number } {
+  const watch = { count: 0, [Symbol.dispose]: () => diag.disable() };
+  const ignore = (): void => {};
+  const warn = (message: string, details?: unknown): void => {
+    if (!message.includes("Partial Success")) return;
+    const { rejectedSpans, rejectedLogRecords, rejectedDataPoints } = JSON.parse(String(details));
+    watch.count += Number(rejectedSpans ?? rejectedLogRecords ?? rejectedDataPoints ?? 0);
+  };
+  diag.setLogger({ warn, error: ignore, info: ignore, debug: ignore, verbose: ignore }, DiagLogLevel.WARN);
+  return watch;
+}
+
+function undelivered(signal: Signal, cause: string): TurnlogError {
+  const advice = "Check the collector, OTEL_EXPORTER_OTLP_ENDPOINT and OTEL_EXPORTER_OTLP_HEADERS.";
+  return new TurnlogError("ship_failed", `Could not deliver ${signal} (${cause}). ${advice}`);
+}
+
+/** Also checks the endpoint: given one that is no URL, an exporter would quietly send somewhere else. */
+function usesJson(signal: Signal): boolean {
+  const endpoint = setting(signal, "ENDPOINT");
+  if (endpoint && !(/^https?:\/\//i.test(endpoint.value) && URL.canParse(endpoint.value))) {
+    throw new TurnlogError(
+      "invalid_config",
+      `Set ${endpoint.name} to a URL that starts with http:// or https://.`,
+    );
+  }
+
+  const { name, value = "http/protobuf" } = setting(signal, "PROTOCOL") ?? {};
+  const protocol = value.toLowerCase();
+  if (protocol === "http/json" || protocol === "http/protobuf") return protocol === "http/json";
+  throw new TurnlogError(
+    "invalid_config",
+    `Set ${name} to http/protobuf or http/json, and use the HTTP port.`,
+  );
+}
+
+/** The signal's own variable, else the general one. */
+function setting(signal: Signal, suffix: string): { name: string; value: string } | undefined {
+  return [`OTEL_EXPORTER_OTLP_${signal.toUpperCase()}_${suffix}`, `OTEL_EXPORTER_OTLP_${suffix}`]
+    .map((name) => ({ name, value: process.env[name]?.trim() ?? "" }))
+    .find(({ value }) => value !== "");
+}

@@ -1,0 +1,95 @@
+import type { Context } from "@opentelemetry/api";
+import type { DataOf, SessionEvent } from "@turnlog/events";
+import type { Configuration } from "@turnlog/messages";
+import type { TraceOptions } from "./options.ts";
+import { ownsAll } from "./ownership.ts";
+import { agentOf, SessionTrace } from "./session-trace.ts";
+import { isObserved } from "./signals.ts";
+import type { ExpectedCall } from "./tool-spans.ts";
+
+/** How many requests back a revised usage report is still recognised. */
+const REVISABLE_REQUESTS = 500;
+
+interface LiveSession {
+  readonly id: string;
+  readonly status: string;
+  readonly progress: { turn: number };
+  readonly configuration: Configuration;
+  readonly pendingCalls: (ExpectedCall & { started: boolean })[];
+  subscribe(listener: (event: SessionEvent) => void): unknown;
+  close(): Promise<void>;
+}
+
+type Opener = (...args: never[]) => Promise<LiveSession>;
+
+interface LiveStore extends Record<"create" | "resume" | "fork", Opener> {
+  events(session: string, range: { to: number }): AsyncIterable<SessionEvent>;
+}
+
+const traced = new WeakSet<LiveStore>();
+
+/**
+ * Traces every session that `store` creates, resumes or forks from now on, subagents included, until that
+ * session is closed. Each turn joins the trace that is active when it opens. A second call changes nothing.
+ */
+export function traceStore(store: LiveStore, options: TraceOptions = {}): void {
+  if (traced.has(store)) return;
+  traced.add(store);
+  const traces = new Map<string, SessionTrace>();
+
+  for (const method of ["create", "resume", "fork"] as const) {
+    const open = store[method].bind(store);
+    store[method] = async (...args) => {
+      const session = await open(...args);
+      if (!isObserved(options)) return session;
+
+      const header = await readHeader(store, session.id);
+      const { relation, session: parentId = "", callId } = header?.parent ?? {};
+      const parent = relation === "subagent" ? traces.get(parentId)?.contextFor(callId) : undefined;
+
+      const trace = follow(session, header && agentOf(header), parent, options);
+      traces.set(session.id, trace);
+      afterClose(session, () => {
+        if (traces.get(session.id) === trace) traces.delete(session.id);
+        trace.tools.handOver();
+        trace.end();
+      });
+      return session;
+    };
+  }
+}
+
+async function readHeader(store: LiveStore, id: string): Promise<DataOf<"session.started"> | undefined> {
+  for await (const event of store.events(id, { to: 0 })) {
+    if (event.type === "session.started") return event.data;
+  }
+  return undefined;
+}
+
+function follow(
+  session: LiveSession,
+  agent: string | undefined,
+  parent: Context | undefined,
+  options: TraceOptions,
+): SessionTrace {
+  const { id, status, progress, configuration, pendingCalls } = session;
+  const waiting = status === "idle" ? undefined : pendingCalls.filter(({ started }) => !started);
+  const beginning = { id, ownership: ownsAll, parent, agent, configuration, turns: progress.turn, waiting };
+  const trace = new SessionTrace(beginning, options);
+
+  session.subscribe((event) => {
+    trace.add(event);
+    if (event.type === "turn.ended") trace.tools.end();
+    if (event.type === "turn.ended" || (event.type === "usage.reported" && !trace.isInTurn)) {
+      trace.chats.send();
+    }
+    if (event.type === "usage.reported") trace.chats.forgetAllBut(REVISABLE_REQUESTS);
+  });
+  return trace;
+}
+
+/** Closing is not an event, and the last spans must not wait for one. */
+function afterClose(session: LiveSession, action: () => void): void {
+  const close = session.close.bind(session);
+  session.close = () => close().then(action);
+}

@@ -1,0 +1,144 @@
+import {
+  type Attributes,
+  type Context,
+  createNoopMeter,
+  type Histogram,
+  type HrTime,
+  type MeterProvider,
+  metrics,
+  ProxyTracerProvider,
+  type Span,
+  SpanKind,
+  SpanStatusCode,
+  type Tracer,
+  trace,
+} from "@opentelemetry/api";
+import { cut, isRecord, type SessionEvent, storedType } from "@turnlog/events";
+import type { TraceOptions } from "./options.ts";
+
+const SCOPE = "turnlog";
+const SEVERITY_INFO = 9;
+
+/** Collectors refuse a large request whole, so one huge result would cost the spans beside it. */
+const LONGEST_CONTENT = 32_000;
+
+/** The buckets that the GenAI conventions advise: 1 to 67,108,864 tokens, and 0.01 to 81.92 seconds. */
+const TOKEN_BUCKETS = Array.from({ length: 14 }, (_, index) => 4 ** index);
+const SECOND_BUCKETS = Array.from({ length: 14 }, (_, index) => 2 ** index / 100);
+
+interface Histograms {
+  provider: MeterProvider;
+  tokens: Histogram;
+  duration: Histogram;
+}
+
+/** One session's way out to the OpenTelemetry API. All content passes through here. */
+export class Signals {
+  readonly #sessionId: string;
+  readonly #options: TraceOptions;
+  readonly #tracer: Tracer;
+  #histograms?: Histograms;
+
+  constructor(sessionId: string, options: TraceOptions) {
+    this.#sessionId = sessionId;
+    this.#options = options;
+    this.#tracer = (options.tracerProvider ?? trace).getTracer(SCOPE);
+  }
+
+  get wantsContent(): boolean {
+    return this.#options.content === true;
+  }
+
+  /** The API has no stand-in for a meter provider that is registered later, so each use asks again. */
+  get histograms(): Histograms {
+    const provider = this.#options.meterProvider ?? metrics.getMeterProvider();
+    if (this.#histograms?.provider === provider) return this.#histograms;
+
+    const meter = provider.getMeter(SCOPE);
+    this.#histograms = {
+      provider,
+      tokens: meter.createHistogram("gen_ai.client.token.usage", {
+        description: "Number of input and output tokens used.",
+        unit: "{token}",
+        advice: { explicitBucketBoundaries: TOKEN_BUCKETS },
+      }),
+      duration: meter.createHistogram("gen_ai.client.operation.duration", {
+        description: "GenAI operation duration.",
+        unit: "s",
+        advice: { explicitBucketBoundaries: SECOND_BUCKETS },
+      }),
+    };
+    return this.#histograms;
+  }
+
+  startSpan(name: [string, string?], time: number, parent: Context, more: Attributes): Span {
+    const kind = name[0] === "chat" ? SpanKind.CLIENT : SpanKind.INTERNAL;
+    const attributes = { "gen_ai.conversation.id": this.#sessionId, ...more };
+    return this.#tracer.startSpan(
+      name.join(" ").trim(),
+      { kind, attributes, startTime: hrTime(time) },
+      parent,
+    );
+  }
+
+  /** Does nothing unless content was asked for and the span will be seen. */
+  setContent(span: Span, attribute: string, value: unknown): void {
+    if (this.wantsContent && value !== undefined && span.isRecording()) {
+      span.setAttribute(attribute, this.#render(value));
+    }
+  }
+
+  log(event: SessionEvent, context: Context): void {
+    // A secret that is split between deltas would slip past redaction, and the whole reply follows anyway.
+    const hasBody = this.wantsContent && event.type !== "assistant.chunk";
+    this.#options.logger?.emit({
+      eventName: `turnlog.${storedType(event)}`,
+      timestamp: hrTime(event.time),
+      severityNumber: SEVERITY_INFO,
+      context,
+      attributes: {
+        "gen_ai.conversation.id": this.#sessionId,
+        "turnlog.event.type": storedType(event),
+        "turnlog.seq": event.seq,
+        ...(event.inherited && { "turnlog.inherited": true }),
+      },
+      ...(hasBody && { body: this.#render(event.data) }),
+    });
+  }
+
+  /** Strings are cleaned one by one: `redact` then meets no JSON escapes, and cannot break the JSON. */
+  #render(value: unknown): string {
+    if (typeof value === "string") return this.#clean(value);
+    return JSON.stringify(value, (_, part) => {
+      if (typeof part === "string") return this.#clean(part);
+      if (!isRecord(part)) return part;
+      return Object.fromEntries(Object.entries(part).map(([key, inner]) => [this.#clean(key), inner]));
+    });
+  }
+
+  /** Redaction comes first, since half a secret is not recognised. */
+  #clean(text: string): string {
+    const { redact } = this.#options;
+    const redacted = redact ? redact(text) : text;
+    return redacted.length > LONGEST_CONTENT ? `${cut(redacted, LONGEST_CONTENT)}…` : redacted;
+  }
+}
+
+/** Whether anything would receive a span, a measurement or a record. */
+export function isObserved({ logger, tracerProvider, meterProvider }: TraceOptions): boolean {
+  const tracers = tracerProvider ?? trace.getTracerProvider();
+  const hasTracer =
+    !(tracers instanceof ProxyTracerProvider) || tracers.getDelegateTracer(SCOPE) !== undefined;
+  const hasMeter = (meterProvider ?? metrics).getMeter(SCOPE) !== createNoopMeter();
+  return hasTracer || hasMeter || logger !== undefined;
+}
+
+export function endSpan(span: Span, time: number, errorType?: string): void {
+  if (errorType) span.setAttribute("error.type", errorType).setStatus({ code: SpanStatusCode.ERROR });
+  span.end(hrTime(time));
+}
+
+/** The SDK would take a small plain number for a time since the process began. */
+function hrTime(milliseconds: number): HrTime {
+  return [Math.floor(milliseconds / 1000), Math.round((milliseconds % 1000) * 1e6)];
+}
