@@ -107,7 +107,6 @@ export function testPromises(server, stored) {
     const ids = [];
     for (let at = 0; at < 12; at++)
       ids.push(await writeLog(stores[at % 3].dir, samples[at], { time: 900 + (at % 5) }));
-    await Promise.all(stores.map((store) => store.sql("select 1")));
     for (const store of stores) await store.ship(target, { batchBytes: 30_000 });
     await expectSameAsOneStore(target, stores);
 

@@ -68,6 +68,13 @@ test("totals hold after the shipper is killed in the middle, and after a shard i
   }
 });
 
+test("several machines may be the first to ship", async () => {
+  const target = inNewDatabase(pair.target);
+  const stores = [await busyStore(2), await busyStore(2), await busyStore(2)];
+  await Promise.all(stores.map((store) => store.ship(target)));
+  await expectSameAsOneStore(target, stores);
+});
+
 test("while a shard is down nothing is acknowledged, and no partial total is given", async () => {
   const target = inNewDatabase(pair.target);
   await (await scratchStore()).ship(target);
