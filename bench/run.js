@@ -4,7 +4,17 @@ import os from "node:os";
 import { join } from "node:path";
 
 /** Each is `<name>.bench.js`, whose default export takes a scratch folder and returns the rows of a table. */
-const BENCHMARKS = ["commands", "peers", "import", "audit", "large-log", "session", "langgraph", "viewer"];
+const BENCHMARKS = [
+  "commands",
+  "peers",
+  "import",
+  "audit",
+  "large-log",
+  "session",
+  "langgraph",
+  "ship",
+  "viewer",
+];
 
 const names = process.argv.length > 2 ? process.argv.slice(2) : BENCHMARKS;
 const unknown = names.find((name) => !BENCHMARKS.includes(name));

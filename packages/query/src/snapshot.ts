@@ -53,31 +53,30 @@ const iso = (column: string): string => `strftime('%Y-%m-%dT%H:%M:%fZ', ${column
 /** The index as it is at one moment, with every copy and not only the owners: for building the tables elsewhere. */
 export class IndexSnapshot implements Disposable {
   readonly #sqlite: Sqlite.Database;
+  readonly #statements = new Map<string, Sqlite.Statement>();
 
   constructor(path: string) {
     this.#sqlite = new Sqlite(path, { readonly: true, fileMustExist: true }).exec("begin");
   }
 
   session(id: string): { record: SessionRecord; head: Cursor; firstPrompts: string } | undefined {
-    const record = this.#sqlite
-      .prepare<[string], SessionRecord>("select * from sessions where id = ?")
-      .get(id);
-    const head = this.#sqlite
-      .prepare<[string], Cursor>(
-        "select log_id logId, head_seq seq, head_offset offset, head_hash hash from session_rows where session_id = ?",
-      )
-      .get(id);
+    const record = this.#prepared<{ id: string }, SessionRecord>("select * from sessions where id = @id").get(
+      { id },
+    );
+    const head = this.#prepared<{ id: string }, Cursor>(
+      "select log_id logId, head_seq seq, head_offset offset, head_hash hash from session_rows where session_id = @id",
+    ).get({ id });
     const prompts = `select group_concat(substr(prompt, 1, 5000), char(10)) from turn_rows where ${OF_SESSION} and turn <= 5`;
     return (
-      record &&
-      head && { record, head, firstPrompts: String(this.#sqlite.prepare(prompts).pluck().get({ id })) }
+      record && head && { record, head, firstPrompts: String(this.#prepared(prompts).pluck().get({ id })) }
     );
   }
 
   /** Gives the turn of each seq, for seqs that are asked in order. */
   turnsOf(id: string): (seq: number) => number | null {
-    const starts = this.#sqlite
-      .prepare<{ id: string }, number>(`select seq from turn_rows where ${OF_SESSION} order by turn`)
+    const starts = this.#prepared<{ id: string }, number>(
+      `select seq from turn_rows where ${OF_SESSION} order by turn`,
+    )
       .pluck()
       .all({ id });
     let turn = 0;
@@ -95,11 +94,19 @@ export class IndexSnapshot implements Disposable {
         (select ${iso("started_ms")} from session_rows where session_id = @id) as session_started_at,
         seq, turn, ${iso("time_ms")} as time, ${columns}
         from ${table} where ${OF_SESSION} and changed_seq > @seq`;
-      yield* this.#sqlite.prepare<{ id: string; seq: number }, CopyRow>(query).iterate({ id, seq });
+      yield* this.#prepared<{ id: string; seq: number }, CopyRow>(query).iterate({ id, seq });
     }
   }
 
   [Symbol.dispose](): void {
     this.#sqlite.close();
+  }
+
+  /** One that is still giving another session's rows cannot be shared. */
+  #prepared<Parameters extends object, Row>(query: string): Sqlite.Statement<[Parameters], Row> {
+    const known = this.#statements.get(query);
+    const statement = known && !known.busy ? known : this.#sqlite.prepare(query);
+    this.#statements.set(query, statement);
+    return statement as Sqlite.Statement<unknown[], Row>;
   }
 }

@@ -18,7 +18,7 @@ export interface Disclosure {
 }
 
 /** The columns that hold what somebody wrote. */
-const TEXT_COLUMNS = ["title", "metadata", "prompt", "text", "args", "command", "path", "error"];
+const TEXT_COLUMNS = new Set(["title", "metadata", "prompt", "text", "args", "command", "path", "error"]);
 
 /** A row's texts are cut here, so that it fits a batch. The event has them whole. */
 const LONGEST_TEXT = 200_000;
@@ -63,11 +63,13 @@ function withDataMovedOut(event: { data: unknown }): ReturnType<Disclosure["even
   return { line: moved, blobs: new Map([[blob.digest, () => gzipSync(bytes, { level: 1 })]]) };
 }
 
-/** Half a character would make some servers refuse the whole batch. */
+/** Changes the row in place. Half a character would make some servers refuse the whole batch. */
 function withTexts<Row extends object>(row: Row, change: (text: string) => string | null): Row {
-  const entries = Object.entries(row).map(([name, value]) => {
-    if (typeof value !== "string") return [name, value];
-    return [name, (TEXT_COLUMNS.includes(name) ? change(value) : value)?.toWellFormed() ?? null];
-  });
-  return Object.fromEntries(entries);
+  const fields = row as Record<string, unknown>;
+  for (const name in fields) {
+    const value = fields[name];
+    if (typeof value === "string")
+      fields[name] = (TEXT_COLUMNS.has(name) ? change(value) : value)?.toWellFormed() ?? null;
+  }
+  return row;
 }

@@ -1,4 +1,4 @@
-import { setTimeout as sleep } from "node:timers/promises";
+import { setImmediate as breathe, setTimeout as sleep } from "node:timers/promises";
 import type { ShipCursor } from "./cursors.ts";
 import { type Destination, Refusal } from "./destination.ts";
 import type { Encoded } from "./records.ts";
@@ -18,6 +18,7 @@ export interface SenderOptions {
   onRetry(message: string): void;
 }
 
+const PAUSE_EVERY_BYTES = 64 * 1024;
 const FIRST_WAIT_MS = 250;
 const LONGEST_WAIT_MS = 30_000;
 const LONGEST_RETRY_AFTER_MS = 10 * 60 * 1000;
@@ -30,6 +31,7 @@ export class Sender {
   readonly #options: SenderOptions;
   #batch: Parcel[] = [];
   #bytes = 0;
+  #bytesSincePause = 0;
   #inFlight: Promise<void> = Promise.resolve();
 
   constructor(destination: Destination, options: SenderOptions) {
@@ -44,6 +46,13 @@ export class Sender {
     if (this.#bytes + bytes > this.#options.batchBytes) await this.#dispatch();
     this.#batch.push({ record, cursor, json, bytes });
     this.#bytes += bytes;
+
+    // Packing never waits for I/O, so without pauses the batch before would not move.
+    this.#bytesSincePause += bytes;
+    if (this.#bytesSincePause >= PAUSE_EVERY_BYTES) {
+      this.#bytesSincePause = 0;
+      await breathe();
+    }
     return bytes;
   }
 
@@ -60,8 +69,6 @@ export class Sender {
     this.#inFlight.catch(() => undefined);
     this.#batch = [];
     this.#bytes = 0;
-    // Packing never waits for I/O, so without a pause the request would not even start.
-    await sleep(1);
   }
 
   async #deliver(parcels: Parcel[]): Promise<void> {

@@ -16,7 +16,7 @@ export interface Source {
   machine: string;
   mode: ShipMode;
   disclosure: Disclosure;
-  openSnapshot(): IndexSnapshot;
+  snapshot: IndexSnapshot;
   warn(message: string): void;
 }
 
@@ -24,8 +24,7 @@ const PART_BYTES = 256 * 1024;
 
 /** All that a destination lacks of a session, up to the head that the index has. */
 export function* sessionRecords(source: Source, id: string, saved: ShipCursor | undefined): Generator<Step> {
-  const { machine, mode, disclosure } = source;
-  using snapshot = source.openSnapshot();
+  const { machine, mode, disclosure, snapshot } = source;
   using log = openIfPresent(source.layout, id);
   const indexed = snapshot.session(id);
   // It was removed or rewritten just now, and the next pass will see that.
@@ -62,20 +61,27 @@ export function* sessionRecords(source: Source, id: string, saved: ShipCursor | 
       sentBlobs.add(digest);
     }
 
-    const { seq, inherited } = entry;
-    const fields = {
+    // Written out, since spreading objects here would be a fifth of the time of shipping.
+    const { seq, offset, hash } = position;
+    const record: ShipRecord = {
+      record: "event",
+      machine,
+      session_id: id,
+      generation,
       seq,
       turn: turnAt(seq),
       time: new Date(entry.time).toISOString(),
       type: storedType(entry).toWellFormed(),
+      inherited: entry.inherited ? 1 : 0,
+      line,
     };
-    cursor = { ...cursor, events: { ...position, logId } };
-    start = position.offset;
-    yield { record: { record: "event", ...origin, ...fields, inherited: inherited ? 1 : 0, line }, cursor };
+    cursor = { generation, events: { logId, seq, offset, hash }, rowsSeq: cursor.rowsSeq };
+    start = offset;
+    yield { record, cursor };
   }
 
   for (const row of snapshot.rowsSince(id, cursor.rowsSeq))
-    yield { record: { ...origin, ...disclosure.row(row) } };
+    yield { record: Object.assign(disclosure.row(row), origin) };
 
   // A title may be the start of a prompt, and a masker knows the start of a secret only once it has seen the whole.
   const { id: _, ...session } = indexed.record;

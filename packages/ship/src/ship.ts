@@ -40,7 +40,7 @@ const BATCH_BYTES = 4 * 1024 * 1024;
 const ATTEMPTS = 6;
 const FOLLOW_REST_MS = 1000;
 
-/** A session that waits for its next turn holds its log and a snapshot open, so only a few do. */
+/** A session that waits for its next turn holds its log open, so only a few do. */
 const MOST_WAITING = 16;
 
 export async function ship(
@@ -68,14 +68,7 @@ export async function ship(
     bytes: 0,
     problems: [],
   };
-  const source: Source = {
-    layout,
-    machine,
-    mode,
-    warn,
-    disclosure: await disclosureFor(mode),
-    openSnapshot: () => index.snapshot(),
-  };
+  const disclosure = await disclosureFor(mode);
 
   const sender = new Sender(destination, {
     batchBytes,
@@ -96,12 +89,16 @@ export async function ship(
         sender.refused.delete(id);
         await sender.add({ record: { record: "removal", machine, session_id: id }, cursor: "removed" });
       }
-      const waiting = sessions.filter(({ id }) => !sender.refused.has(id));
-      await takeTurns(
-        sender,
-        batchBytes,
-        waiting.map(({ id }) => [id, sessionRecords(source, id, cursors.sessions[id])]),
-      );
+      {
+        using snapshot = index.snapshot();
+        const source: Source = { layout, machine, mode, warn, disclosure, snapshot };
+        const waiting = sessions.filter(({ id }) => !sender.refused.has(id));
+        await takeTurns(
+          sender,
+          batchBytes,
+          waiting.map(({ id }) => [id, sessionRecords(source, id, cursors.sessions[id])]),
+        );
+      }
       await sender.drain();
 
       for (const [session, message] of sender.refused) {
