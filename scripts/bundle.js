@@ -10,6 +10,15 @@ const INLINED = ["commander", "kysely", "zod"];
 const BANNER =
   'import { createRequire as __createRequire } from "node:module"; const require = __createRequire(import.meta.url);';
 
+/** zod's messages in fifty other languages would be two fifths of what each command loads of it. */
+const englishOnly = {
+  name: "zod-english-only",
+  setup(build) {
+    const contents = 'export { default as en } from "./en.js";';
+    build.onLoad({ filter: /zod.v4.locales.index\.js$/ }, () => ({ contents }));
+  },
+};
+
 /** Bundles the workspace into `dist`. Chunks are named by their content, so earlier builds keep running. */
 export async function bundle(entries) {
   const manifest = JSON.parse(fs.readFileSync(join(root, "package.json"), "utf8"));
@@ -20,6 +29,7 @@ export async function bundle(entries) {
       (name) => !INLINED.includes(name),
     ),
     banner: { js: BANNER },
+    plugins: [englishOnly],
     bundle: true,
     splitting: true,
     format: "esm",

@@ -44,6 +44,9 @@ export function startScript(source: string, options: RunOptions = {}): Child {
   const project = makeFolder();
   fs.mkdirSync(join(project, "node_modules"));
   fs.symlinkSync(root, join(project, "node_modules/turnlog"), "junction");
+  for (const peer of ["ai", "zod", "@langchain", "@openai", "@opentelemetry"]) {
+    fs.symlinkSync(join(root, "node_modules", peer), join(project, "node_modules", peer), "junction");
+  }
   fs.writeFileSync(join(project, "script.mjs"), source);
 
   const child = start(process.execPath, [join(project, "script.mjs")], options);

@@ -22,4 +22,4 @@ export function remoteTarget({ clickhouse = process.env.TURNLOG_CLICKHOUSE_URL, 
 }
 
 /** The ClickHouse client is loaded only by a command that uses it. */
-export const loadRemote = () => import("../../../packages/ship/src/clickhouse/index.ts");
+export const loadRemote = () => import("@turnlog/ship").then(({ loadClickHouse }) => loadClickHouse());

@@ -137,23 +137,6 @@ test("without its peers each adapter loads, and the one use of a peer names it",
   expect(stdout).toMatch(/^peer_missing .*npm install ai@6\n1 waiting/);
 });
 
-// They are fenced as `outside`, since the project that runs the other examples has no peers.
-test("the examples in the docs run", async () => {
-  const cwd = project("ai", "@openai");
-  const page = fs.readFileSync(join(root, "docs/adapters.md"), "utf8");
-  const outputs = [];
-  for (const [, code] of page.matchAll(/^```js.*?\n(.*?)^```/gms)) {
-    fs.writeFileSync(join(cwd, "script.mjs"), code);
-    outputs.push(
-      await start(process.execPath, ["script.mjs"], { cwd, store: join(cwd, "store"), input: "" }).finished,
-    );
-  }
-  expect(outputs).toMatchObject([
-    { status: 0, stdout: expect.stringContaining("It is live.") },
-    { status: 0, stdout: expect.stringContaining("assistant") },
-  ]);
-});
-
 test("the declarations fit the frameworks' own types", async () => {
   const cwd = project("ai", "@openai", "zod");
   const consumer = `import { Agent, run } from "@openai/agents-core";

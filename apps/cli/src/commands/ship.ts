@@ -32,7 +32,10 @@ export function define(command: Command): void {
   command
     .option("--clickhouse <url>", "ship to this ClickHouse server's HTTP interface")
     .option("--database <name>", "its database (default: turnlog)")
-    .option("--cluster <name>", "spread the tables over this cluster's shards")
+    .option(
+      "--cluster <name>",
+      "spread the tables over this cluster's shards; with no Keeper, list them all: URL,URL",
+    )
     .option("--replicated", "with --cluster: use replicated tables")
     .addOption(http.conflicts(["clickhouse", "database", "cluster", "replicated"]))
     .option("--redact", "mask secrets, and leave captured source files behind")

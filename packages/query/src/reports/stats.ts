@@ -19,7 +19,8 @@ export type StatsGroup = { key: string | null } & Totals;
 
 export interface Stats {
   by: Grouping | null;
-  tz: string;
+  /** The zone that days were counted in. Null where none was asked for or needed. */
+  tz: string | null;
   sessions: number;
   total: Totals;
   /** Days in order; the rest with the largest first. */
@@ -54,7 +55,8 @@ const DETAILS: Record<Table, string> = {
 
 export async function readStats(db: Queries, options: StatsOptions): Promise<Stats> {
   const { by = null } = options;
-  const { zone, dayOf } = calendar(options.tz);
+  // Loading the time zones takes as long as the queries do.
+  const days = by === "day" || options.tz !== undefined ? calendar(options.tz) : undefined;
   const [turns, steps, usage, calls] = await Promise.all([
     readParts(db, "turn_rows", options),
     readParts(db, "step_rows", options),
@@ -64,14 +66,14 @@ export async function readStats(db: Queries, options: StatsOptions): Promise<Sta
   const all = [...turns, ...steps, ...usage, ...calls];
 
   const keyOf = ({ part }: Part): string | null =>
-    typeof part === "number" ? dayOf(part * QUARTER_HOUR_MS) : part;
+    typeof part === "number" ? (days?.dayOf(part * QUARTER_HOUR_MS) ?? null) : part;
   const groups = by === null ? [] : groupBy(by === "tool" ? calls : all, keyOf);
   if (by === "day") groups.sort((a, b) => String(a.key).localeCompare(String(b.key)));
 
   const unpriced = usage.filter((part) => part.detail !== null);
   return {
     by,
-    tz: zone,
+    tz: days?.zone ?? null,
     sessions: await countSessions(db, options),
     total: totalsOf(all),
     groups,

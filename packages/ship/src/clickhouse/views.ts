@@ -40,17 +40,18 @@ export function viewsOf(database: string): Record<string, string> {
   return {
     // Each machine's newest generation of each session, once its row of `sessions` has come.
     copies: `
-      SELECT ${COPY}, mode, head_seq, head_hash
-      FROM (SELECT ${COPY}, head_seq, head_hash FROM ${rowsOf(TABLES.session)}) AS heads
+      SELECT ${COPY}, mode, head_seq, head_hash, started_at
+      FROM (SELECT ${COPY}, head_seq, head_hash, started_at FROM ${rowsOf(TABLES.session)}) AS heads
       ALL INNER JOIN (
         SELECT session_id, machine, argMax(generation, begun) AS generation, argMax(mode, begun) AS mode
         FROM \`${database}\`.${GENERATIONS.name} GROUP BY session_id, machine
       ) AS newest USING (${COPY})`,
 
-    // The copy that goes furthest, and of those the one that discloses most.
+    // The copy that goes furthest, and of those the one that discloses most. Logs that share an id
+    // but began at different times are different sessions, as they would be in one store.
     current_copies: `
       SELECT ${COPY} FROM \`${database}\`.copies
-      ORDER BY head_seq DESC, mode = 'full' DESC, mode = 'redacted' DESC, machine LIMIT 1 BY session_id`,
+      ORDER BY head_seq DESC, mode = 'full' DESC, mode = 'redacted' DESC, machine LIMIT 1 BY session_id, started_at`,
 
     sessions: `SELECT session_id AS id, ${Object.keys(TABLES.session.columns).join(", ")}, machine FROM ${current(TABLES.session)}`,
     turns: counted(TABLES.turn, {
