@@ -1,7 +1,8 @@
 import { randomUUID } from "node:crypto";
 import fs from "node:fs";
 import { dirname } from "node:path";
-import { messageOf, TurnlogError } from "@turnlog/events";
+import { hasCode, messageOf, TurnlogError } from "@turnlog/events";
+import type { SessionPaths } from "./layout.ts";
 
 export const OWNER_FILE = 0o600;
 export const OWNER_FOLDER = 0o700;
@@ -28,17 +29,41 @@ export async function syncFolder(path: string): Promise<void> {
   }
 }
 
+/** Makes deletions durable. A folder that is gone itself is its parent's entry. */
+export async function syncRemainingFolders(paths: string[]): Promise<void> {
+  for (const path of new Set(paths)) if (fs.existsSync(path)) await syncFolder(path);
+}
+
 /** Creates an owner-only folder and its parents. Returns the first folder that it had to create. */
 export function makeFolder(path: string): string | undefined {
   return fs.mkdirSync(path, { recursive: true, mode: OWNER_FOLDER });
 }
 
+/** Its parent must exist. One that is there already is synced too: whoever made it may have died before that. */
 export async function makeDurableFolder(path: string): Promise<void> {
-  const first = makeFolder(path);
-  if (first === undefined) return;
-  for (let created = path; created.length >= first.length; created = dirname(created)) {
-    await syncFolder(dirname(created));
+  makeFolder(path);
+  await syncFolder(dirname(path));
+}
+
+/** The stores whose own path this process has synced. */
+const anchoredStores = new Set<string>();
+
+/** Makes durable every folder entry on the way to a session's log. Any process may have made them. */
+export async function syncPathTo({ folder }: SessionPaths): Promise<void> {
+  const sessions = dirname(folder);
+  const root = dirname(sessions);
+  await syncFolder(folder);
+  await syncFolder(sessions);
+  if (anchoredStores.has(root)) return;
+
+  await syncFolder(root);
+  try {
+    for (let path = root; path !== dirname(path); path = dirname(path)) await syncFolder(dirname(path));
+  } catch (error) {
+    // A folder that is not ours to sync has no entry of our making.
+    if (!hasCode(error, "EACCES", "EPERM", "EINVAL", "EROFS", "ENOTSUP", "ERR_ACCESS_DENIED")) throw error;
   }
+  anchoredStores.add(root);
 }
 
 /** Replaces a file in one step. Without `flush` it is for derived data, which may be lost but not half-written. */

@@ -13,7 +13,7 @@ export { CapturedFile, type CapturedSource, capturedSource } from "./captured-so
 export { seal, sha256 } from "./chain.ts";
 export { LOG_START, type Position } from "./chain-reader.ts";
 export { type Damage, damageError } from "./damage.ts";
-export { makeFolder, OWNER_FILE, readRange, replaceFile, syncFolder } from "./disk.ts";
+export { makeFolder, OWNER_FILE, readRange, replaceFile, syncFolder, syncRemainingFolders } from "./disk.ts";
 export { encodeEvent } from "./encode.ts";
 export { followLog } from "./follow.ts";
 export { checkHead, formatHeads, type HeadCheck, readHeads, type SavedHead } from "./heads.ts";

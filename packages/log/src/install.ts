@@ -1,10 +1,18 @@
 import fs from "node:fs";
-import { dirname, join } from "node:path";
+import { join } from "node:path";
 import { isId, TurnlogError } from "@turnlog/events";
 import { attachedBlob } from "./blobs.ts";
 import type { Position } from "./chain-reader.ts";
 import { damageError } from "./damage.ts";
-import { makeDurableFolder, OWNER_FILE, syncFile, syncFolder, writeError } from "./disk.ts";
+import {
+  makeDurableFolder,
+  makeFolder,
+  OWNER_FILE,
+  syncFile,
+  syncFolder,
+  syncPathTo,
+  writeError,
+} from "./disk.ts";
 import type { Layout, SessionPaths } from "./layout.ts";
 import { lockSession } from "./lock.ts";
 import { LogReader } from "./log-reader.ts";
@@ -66,30 +74,39 @@ export async function installLog(layout: Layout, incoming: VerifiedLog): Promise
   using source = new LogReader(incoming.paths);
 
   // A session that is being written may already hold all of this, and then its lock is not needed.
-  if (compare(paths, source, incoming) === "unchanged") return { outcome: "unchanged", addedEvents: 0 };
+  if (compare(paths, source, incoming) === "unchanged") return confirm(paths);
 
   using _lock = await lockSession(paths, LOCK_WAIT_MS);
   const lack = compare(paths, source, incoming);
+  if (lack === "unchanged") return confirm(paths);
   if (typeof lack === "string") return { outcome: lack, addedEvents: 0 };
 
   const isNew = lack.seq < 0;
   try {
-    await makeDurableFolder(paths.folder);
+    makeFolder(paths.folder);
     await copyBlobs(incoming, paths, lack.seq);
     await writeDurably(
       isNew ? `${paths.log}.new` : paths.log,
       isNew ? "w" : "a",
       piecesOf(source, lack.offset),
     );
-    if (isNew) {
-      fs.renameSync(`${paths.log}.new`, paths.log);
-      await syncFolder(paths.folder);
-      await syncFolder(dirname(paths.folder));
-    }
+    if (isNew) fs.renameSync(`${paths.log}.new`, paths.log);
+    await syncPathTo(paths);
   } catch (cause) {
     throw writeError(paths.id, cause);
   }
   return { outcome: isNew ? "created" : "extended", addedEvents: incoming.head.seq - lack.seq };
+}
+
+/** What the store holds may come from an installation that failed before its last sync. */
+async function confirm(paths: SessionPaths): Promise<Installation> {
+  try {
+    await writeDurably(paths.log, "r+", []);
+    await syncPathTo(paths);
+  } catch (cause) {
+    throw writeError(paths.id, cause);
+  }
+  return { outcome: "unchanged", addedEvents: 0 };
 }
 
 function compare(
@@ -145,7 +162,7 @@ function* piecesOf(log: LogReader, from: number): Generator<Buffer> {
     yield log.bytes(at, Math.min(at + PIECE_BYTES, log.length));
 }
 
-async function writeDurably(path: string, flags: "w" | "a", pieces: Iterable<Buffer>): Promise<void> {
+async function writeDurably(path: string, flags: "w" | "a" | "r+", pieces: Iterable<Buffer>): Promise<void> {
   const fd = fs.openSync(path, flags, OWNER_FILE);
   try {
     for (const piece of pieces) fs.writeFileSync(fd, piece);

@@ -1,5 +1,4 @@
 import fs from "node:fs";
-import { dirname } from "node:path";
 import {
   type DataOf,
   FORMAT_VERSION,
@@ -13,7 +12,7 @@ import {
 import { compressBlob, writeBlobs } from "./blobs.ts";
 import { seal, sha256 } from "./chain.ts";
 import { LOG_START, type Position } from "./chain-reader.ts";
-import { makeDurableFolder, OWNER_FILE, syncFile, syncFolder, writeError } from "./disk.ts";
+import { makeFolder, OWNER_FILE, syncFile, syncPathTo, writeError } from "./disk.ts";
 import { encodeEvent } from "./encode.ts";
 import type { SessionPaths } from "./layout.ts";
 import type { Cursor } from "./log-reader.ts";
@@ -35,6 +34,8 @@ export class LogWriter {
   #durableSeq: number;
   /** The writer before may have died between its write and its sync, so the first flush always syncs. */
   #hasSynced = false;
+  /** Or between its rename and the sync of the folders. */
+  #hasSyncedPath = false;
   /** While set, the log is built in this file, and readers do not see it. */
   #stagingPath: string | undefined;
 
@@ -67,7 +68,7 @@ export class LogWriter {
     encodeEvent(first, 0, time);
 
     try {
-      await makeDurableFolder(paths.folder);
+      makeFolder(paths.folder);
       const writer = new LogWriter(paths, { ...LOG_START, logId }, `${paths.log}.new`);
       writer.append(first);
       return writer;
@@ -133,10 +134,13 @@ export class LogWriter {
   async publish(): Promise<void> {
     await this.flush();
     if (this.#stagingPath === undefined) return;
-    fs.renameSync(this.#stagingPath, this.paths.log);
+    try {
+      fs.renameSync(this.#stagingPath, this.paths.log);
+    } catch (cause) {
+      throw writeError(this.paths.id, cause);
+    }
     this.#stagingPath = undefined;
-    await syncFolder(this.paths.folder);
-    await syncFolder(dirname(this.paths.folder));
+    await this.flush();
   }
 
   /** Lets go of the file. What was not flushed, or was staged and not published, is dropped. */
@@ -164,6 +168,7 @@ export class LogWriter {
 
   async #flushNow(): Promise<void> {
     if (this.#closedBy) throw this.#closedBy;
+    if (!this.#hasSyncedPath && this.#stagingPath === undefined) await this.#syncPath();
     const { seq } = this.#head;
     if (seq === this.#durableSeq && this.#hasSynced) return;
 
@@ -193,6 +198,15 @@ export class LogWriter {
     }
     this.#durableSeq = seq;
     this.#hasSynced = true;
+  }
+
+  async #syncPath(): Promise<void> {
+    try {
+      await syncPathTo(this.paths);
+    } catch (cause) {
+      throw writeError(this.paths.id, cause);
+    }
+    this.#hasSyncedPath = true;
   }
 
   async #flushBlobs(): Promise<void> {

@@ -1,7 +1,7 @@
 import fs from "node:fs";
 import { join } from "node:path";
 import { constants, gunzipSync } from "node:zlib";
-import { LogReader, type SessionPaths, syncFolder } from "@turnlog/log";
+import { LogReader, type SessionPaths, syncRemainingFolders } from "@turnlog/log";
 import { maskBytes } from "./masked-file.ts";
 import type { Finder } from "./span.ts";
 import { blobsOf } from "./survey.ts";
@@ -34,7 +34,9 @@ export async function deleteLeftovers(paths: SessionPaths): Promise<void> {
     for (const event of log.events()) for (const digest of blobsOf(event)) cited.add(digest);
   }
 
+  // The log that cited these files must be gone for good before they are.
+  await syncRemainingFolders([paths.folder]);
   for (const path of leftoversOf(paths, cited)) fs.rmSync(path, { force: true });
   fs.rmSync(paths.caches, { recursive: true, force: true });
-  for (const folder of [paths.blobs, paths.folder]) if (fs.existsSync(folder)) await syncFolder(folder);
+  await syncRemainingFolders([paths.blobs, paths.folder]);
 }

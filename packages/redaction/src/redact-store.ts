@@ -1,6 +1,6 @@
 import fs from "node:fs";
 import { join } from "node:path";
-import { dataSchemas, fingerprintSchema, TurnlogError } from "@turnlog/events";
+import { dataSchemas, fingerprintSchema, messageOf, TurnlogError } from "@turnlog/events";
 import {
   FileLock,
   type Layout,
@@ -8,6 +8,7 @@ import {
   openWithLastLineEnded,
   replaceFile,
   syncFolder,
+  syncRemainingFolders,
 } from "@turnlog/log";
 import * as z from "zod";
 import { SHORTEST_VALUE } from "./known-values.ts";
@@ -50,7 +51,7 @@ type Journal = z.infer<typeof journalSchema>;
 const LOCK_WAIT_MS = 120_000;
 
 export async function redactStore(job: RedactJob): Promise<Redaction> {
-  const { layout, decompress, dryRun } = job;
+  const { layout, dryRun } = job;
   for (const value of job.values ?? []) assertValue(value);
   const locks: FileLock[] = [];
 
@@ -75,7 +76,23 @@ export async function redactStore(job: RedactJob): Promise<Redaction> {
 
     const values = new Set([...holders.values()].flatMap((survey) => [...survey.values]));
     const fingerprints = masker.known.fingerprints(values, unfinished?.fingerprints);
-    await writeJournal(layout, { sessions: [...touched], fingerprints });
+    await carryOut(job, { sessions: [...touched], fingerprints }, holders, masker);
+    return report;
+  } finally {
+    for (const lock of locks) lock.release();
+  }
+}
+
+/** The journal outlasts every trace of the values, so that the next redaction finishes one that was cut short. */
+async function carryOut(
+  job: RedactJob,
+  journal: Journal,
+  holders: Map<string, Survey>,
+  masker: Masker,
+): Promise<void> {
+  const { layout, decompress } = job;
+  try {
+    await writeJournal(layout, journal);
 
     // A fragment is found only through its whole value, so after a crash that must still be there to find.
     const fragmentsIn = ({ values, wholeValues }: Survey) => values.size - wholeValues.size;
@@ -88,12 +105,16 @@ export async function redactStore(job: RedactJob): Promise<Redaction> {
       await rewriteMasked(log, log.paths, { find: masker.findKnown, decompress, fingerprints });
     }
 
-    for (const id of touched) await deleteLeftovers(layout.session(id));
+    for (const id of journal.sessions) await deleteLeftovers(layout.session(id));
     await job.forget();
+    await syncRemainingFolders([layout.derived]);
     fs.rmSync(journalPath(layout));
-    return report;
-  } finally {
-    for (const lock of locks) lock.release();
+  } catch (cause) {
+    if (cause instanceof TurnlogError) throw cause;
+    const advice = "Secrets may remain: make room or mend the cause, then redact again.";
+    throw new TurnlogError("write_failed", `Could not finish the redaction: ${messageOf(cause)}. ${advice}`, {
+      cause,
+    });
   }
 }
 
