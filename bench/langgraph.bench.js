@@ -1,4 +1,4 @@
-// Runs one LangGraph thread on each saver. The times include the framework's own work.
+// Runs one LangGraph thread on each saver, one after the other. The times include the framework's own work.
 import assert from "node:assert/strict";
 import fs from "node:fs";
 import { join } from "node:path";
@@ -7,36 +7,64 @@ import { SqliteSaver } from "@langchain/langgraph-checkpoint-sqlite";
 import { openStore } from "turnlog";
 import { TurnlogSaver } from "turnlog/langgraph";
 import { agent } from "./langgraph-agent.js";
-import { bytesIn } from "./measure.js";
+import { bytesIn, ROUNDS, spread } from "./measure.js";
 
-async function run(saver, dir) {
+const MARKS = [100, 300];
+
+async function run(saver, dir, settle = () => undefined) {
   const graph = agent(saver);
   const marks = {};
-  const start = performance.now();
-  for (let turn = 1; turn <= 300; turn++) {
+  let seconds = 0;
+
+  for (let turn = 1; turn <= MARKS.at(-1); turn++) {
     const input = { messages: [new HumanMessage(`Prompt ${turn}`)] };
+    const start = performance.now();
     const { messages } = await graph.invoke(input, { configurable: { thread_id: "t" } });
+    seconds += (performance.now() - start) / 1000;
+
     assert.equal(messages.length, 4 * turn);
-    if (turn % 100 === 0) marks[turn] = { ms: Math.round(performance.now() - start), bytes: bytesIn(dir) };
+    if (!MARKS.includes(turn)) continue;
+    settle();
+    marks[turn] = { seconds, megabytes: bytesIn(dir) / 1e6 };
   }
   return marks;
 }
 
-export default async function langgraphBenchmark(folder) {
-  const store = await openStore({ dir: join(folder, "turnlog") });
-  const ours = await run(new TurnlogSaver(store), store.dir);
+async function runTurnlog(dir) {
+  const store = await openStore({ dir });
+  const marks = await run(new TurnlogSaver(store), dir);
   await store.close();
+  return marks;
+}
 
-  const dir = join(folder, "sqlite");
+async function runSqlite(dir) {
   fs.mkdirSync(dir);
-  const theirs = await run(SqliteSaver.fromConnString(join(dir, "db")), dir);
+  const saver = SqliteSaver.fromConnString(join(dir, "db"));
+  // Its write-ahead log repeats pages of the database, and is not counted.
+  const marks = await run(saver, dir, () => saver.db.pragma("wal_checkpoint(TRUNCATE)"));
+  saver.db.close();
+  fs.rmSync(dir, { recursive: true });
+  return marks;
+}
 
-  return [100, 300].map((turns) => ({
-    turns,
-    ...ours[turns],
-    "SQLite ms": theirs[turns].ms,
-    "SQLite bytes": theirs[turns].bytes,
-    "times faster": Number((theirs[turns].ms / ours[turns].ms).toFixed(1)),
-    "times smaller": Math.round(theirs[turns].bytes / ours[turns].bytes),
-  }));
+export default async function langgraphBenchmark(folder) {
+  const rounds = [];
+  for (let round = 0; round < ROUNDS; round++) {
+    const ours = await runTurnlog(join(folder, `turnlog-${round}`));
+    rounds.push({ ours, theirs: await runSqlite(join(folder, "sqlite")) });
+  }
+
+  return MARKS.map((turns) => {
+    const pairs = rounds.map(({ ours, theirs }) => ({ ours: ours[turns], theirs: theirs[turns] }));
+    const [first] = pairs;
+    return {
+      turns,
+      seconds: spread(pairs.map(({ ours }) => ours.seconds)),
+      "SQLite seconds": spread(pairs.map(({ theirs }) => theirs.seconds)),
+      "times faster": spread(pairs.map(({ ours, theirs }) => theirs.seconds / ours.seconds)),
+      MB: first.ours.megabytes.toFixed(2),
+      "SQLite MB": first.theirs.megabytes.toFixed(2),
+      "times smaller": Math.round(first.theirs.megabytes / first.ours.megabytes),
+    };
+  });
 }

@@ -2,10 +2,12 @@ import { execFileSync } from "node:child_process";
 import fs from "node:fs";
 import os from "node:os";
 import { join } from "node:path";
+import { fileURLToPath } from "node:url";
 import { expect, onTestFinished, test } from "vitest";
 
+const root = fileURLToPath(new URL("..", import.meta.url));
+
 const SETUP = `
-  import { Readable } from "node:stream";
   import { HumanMessage, RemoveMessage } from "@langchain/core/messages";
   import { Command } from "@langchain/langgraph";
   import { openStore } from "turnlog";
@@ -17,25 +19,63 @@ const SETUP = `
   const config = { configurable: { thread_id: "t" } };
   const say = (text) => graph.invoke({ messages: [new HumanMessage(text)] }, config);`;
 
-test("an interrupted thread goes on in a new process, and can be edited and deleted", () => {
+function scratch() {
   const dir = fs.mkdtempSync(join(os.tmpdir(), "turnlog-"));
   onTestFinished(() => fs.rmSync(dir, { recursive: true }));
-  const env = { HOME: dir, TURNLOG_HOME: dir };
-  const run = (code) =>
-    execFileSync(process.execPath, ["--input-type=module", "-e", SETUP + code], { env, encoding: "utf8" });
+  return dir;
+}
 
-  run(`await say("one"); await say("ask");`);
-  const seen = run(`
-    const { messages } = await graph.invoke(new Command({ resume: "yes" }), config);
-    const types = (await Readable.from(store.events("last")).toArray()).map(({ type }) => type);
-    const counts = ["user.message", "assistant.message", "usage.reported", "tool.call", "tool.result"]
-      .map((name) => types.filter((type) => type === name).length);
+function node(home, args, cwd = root) {
+  return execFileSync(process.execPath, args, {
+    cwd,
+    env: { HOME: home, TURNLOG_HOME: home },
+    encoding: "utf8",
+  });
+}
+
+test("an interrupted thread goes on in a new process, shows in the reports, and can be edited and deleted", () => {
+  const home = scratch();
+  const run = (code) => node(home, ["--input-type=module", "-e", SETUP + code]);
+  const turnlog = (...args) => node(home, ["bin/turnlog.js", ...args]);
+
+  run(`await say("notes.txt"); await say("ask");`);
+  const resumed = run(`
+    const { messages } = await graph.invoke(new Command({ resume: "granted" }), config);
+    console.log(messages.length, messages[6].content);
+    await store.close();`);
+  expect(resumed).toBe("8 granted\n");
+
+  expect(turnlog("replay", "last")).toMatch(/notes\.txt.*read.*Done\..*ask.*read.*granted.*Done\./s);
+  expect(turnlog("audit")).toMatch(/read +ok.*path: notes\.txt/s);
+  const totals = `select (select count(*) from turns) turns, (select count(*) from messages) messages,
+    (select count(*) from tool_calls where outcome = 'ok') calls, sum(input_tokens) input, sum(output_tokens) output
+    from model_calls`;
+  expect(turnlog("sql", totals, "--format", "csv")).toMatch(/^2,4,2,40,8\r?$/m);
+
+  const edited = run(`
+    const { messages } = (await graph.getState(config)).values;
     await graph.updateState(config, { messages: messages.slice(0, 4).map(({ id }) => new RemoveMessage({ id })) });
     const left = [(await graph.getState(config)).values.messages.length, (await store.context("last")).length];
     await saver.deleteThread("t");
-    const again = (await say("anew")).messages.length;
-    console.log(JSON.stringify({ result: messages[6].content, counts, left, again }));
+    console.log(...left, (await say("anew")).messages.length);
     await store.close();`);
+  expect(edited).toBe("4 4 4\n");
+});
 
-  expect(JSON.parse(seen)).toEqual({ result: "yes", counts: [2, 4, 4, 2, 2], left: [4, 4], again: 4 });
-}, 30_000);
+test.each(["core", "langgraph-checkpoint"])("without @langchain/%s, the import names it", (missing) => {
+  const project = scratch();
+  fs.cpSync(join(root, "dist"), join(project, "dist"), { recursive: true });
+  fs.copyFileSync(join(root, "package.json"), join(project, "package.json"));
+  fs.mkdirSync(join(project, "node_modules/@langchain"), { recursive: true });
+  for (const folder of ["node_modules", "node_modules/@langchain"]) {
+    for (const name of fs.readdirSync(join(root, folder))) {
+      if (name !== "@langchain" && name !== missing)
+        fs.symlinkSync(join(root, folder, name), join(project, folder, name));
+    }
+  }
+
+  const script = `await import("turnlog/langgraph").catch((error) => console.log(error.code, error.message));`;
+  expect(node(project, ["--input-type=module", "-e", script], project)).toMatch(
+    new RegExp(`^peer_missing .*npm install @langchain/${missing}\n`),
+  );
+});

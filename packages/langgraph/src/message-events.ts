@@ -1,52 +1,53 @@
 import type { AIMessage, BaseMessage, ToolMessage } from "@langchain/core/messages";
-import type { Fact } from "@turnlog/events";
+import type { Content, DataOf, Tokens } from "@turnlog/events";
 
-/** A message as LangChain serialises it. */
-export interface Serialised {
-  id: string[];
-  kwargs: Record<string, unknown>;
-}
+/** A message as the views show it. */
+export type Shown =
+  | { type: "user.message"; data: DataOf<"user.message"> }
+  | { type: "assistant.message"; data: DataOf<"assistant.message"> }
+  | { type: "tool.result"; data: DataOf<"tool.result"> };
 
-/** The events that show a message. One of them has `langchain`: what else it takes to bring it back. */
-export function messageEvents(message: BaseMessage, serialised: Serialised, requestId: string): Fact[] {
-  const { content: original, ...rest } = serialised.kwargs;
-  const isText = typeof original === "string";
-  const text = isText ? original : message.text;
-  const kept = { langchain: isText ? { ...serialised, kwargs: rest } : serialised };
+export function show(message: BaseMessage, requestId: string, isRoot: boolean): Shown {
+  const texts = textsOf(message).map((text) => ({ type: "text" as const, text }));
+  const content: Content = texts.length > 1 ? texts : (texts[0]?.text ?? "");
 
   if (message.type === "tool") {
-    const { tool_call_id: callId, status } = message as ToolMessage;
+    const { tool_call_id, status } = message as ToolMessage;
     const outcome = status === "error" ? "error" : "ok";
-    return [{ type: "tool.result", data: { callId, content: text, outcome, ...kept } }];
+    return { type: "tool.result", data: { callId: tool_call_id || requestId, content, outcome } };
   }
   if (message.type !== "ai") {
-    const origin = message.type === "human" ? "human" : "injected";
-    return [{ type: "user.message", data: { content: text, origin, ...kept } }];
+    // What a subgraph tells its own model starts no turn.
+    const origin = message.type === "human" && isRoot ? "human" : "injected";
+    return { type: "user.message", data: { content, origin } };
   }
 
-  const { tool_calls = [], usage_metadata: usage, response_metadata: response } = message as AIMessage;
-  const named = response.model_name ?? response.model;
-  const model = typeof named === "string" ? named : undefined;
-  const calls = tool_calls.map(({ id, name, args }, at) => ({
+  const { tool_calls: calls = [], response_metadata: response } = message as AIMessage;
+  const model = response?.model_name ?? response?.model;
+  const uses = calls.map(({ id, name, args }, at) => ({
+    type: "tool_use" as const,
     callId: id || `${requestId}-${at}`,
-    name,
-    args,
+    name: name || "unknown",
+    args: JSON.parse(JSON.stringify(args ?? {})),
   }));
-  const uses = calls.map((call) => ({ type: "tool_use" as const, ...call }));
-  const content = [...(text ? [{ type: "text" as const, text }] : []), ...uses];
-  const events: Fact[] = [{ type: "assistant.message", data: { content, requestId, model, ...kept } }];
-
-  if (usage) {
-    // LangChain's input count includes what was cached.
-    const { cache_read: cacheRead = 0, cache_creation: cacheWrite = 0 } = usage.input_token_details ?? {};
-    const input = Math.max(0, (usage.input_tokens ?? 0) - cacheRead - cacheWrite);
-    const tokens = { input, output: usage.output_tokens ?? 0, cacheRead, cacheWrite };
-    events.push({ type: "usage.reported", data: { requestId, model, tokens } });
-  }
-  return events;
+  return {
+    type: "assistant.message",
+    data: { content: [...texts, ...uses], requestId, model: typeof model === "string" ? model : undefined },
+  };
 }
 
-export function restore(kept: Serialised, content: string | { text?: string }[]): Serialised {
-  const text = typeof content === "string" ? content : (content[0]?.text ?? "");
-  return { ...kept, kwargs: { content: text, ...kept.kwargs } };
+export function tokensOf(message: BaseMessage): Tokens | undefined {
+  const usage = (message as AIMessage).usage_metadata;
+  if (!usage) return undefined;
+
+  const cacheRead = usage.input_token_details?.cache_read ?? 0;
+  const cacheWrite = usage.input_token_details?.cache_creation ?? 0;
+  // LangChain's input count includes what was cached.
+  const input = Math.max(0, (usage.input_tokens ?? 0) - cacheRead - cacheWrite);
+  return { input, output: usage.output_tokens ?? 0, cacheRead, cacheWrite };
+}
+
+function textsOf({ content }: BaseMessage): string[] {
+  const blocks = Array.isArray(content) ? content : [{ type: "text", text: content }];
+  return blocks.flatMap((block) => (block?.type === "text" && block.text ? [String(block.text)] : []));
 }

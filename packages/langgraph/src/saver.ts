@@ -1,26 +1,25 @@
 import { isDeepStrictEqual } from "node:util";
 import type { RunnableConfig } from "@langchain/core/runnables";
-import {
-  BaseCheckpointSaver,
-  type ChannelVersions,
-  type Checkpoint,
-  type CheckpointListOptions,
-  type CheckpointMetadata,
-  type CheckpointPendingWrite,
-  type CheckpointTuple,
-  getCheckpointId,
-  maxChannelVersion,
-  type PendingWrite,
-  TASKS,
-  WRITES_IDX_MAP,
+import type {
+  ChannelVersions,
+  Checkpoint,
+  CheckpointListOptions,
+  CheckpointMetadata,
+  CheckpointPendingWrite,
+  CheckpointTuple,
+  PendingWrite,
 } from "@langchain/langgraph-checkpoint";
 import { TurnlogError } from "@turnlog/events";
 import type { Store } from "@turnlog/store";
 import type { Codec } from "./codec.ts";
-import { keyOf, positionsIn, type Saved, type Value, type Write } from "./thread.ts";
+import { langgraph } from "./peers.ts";
+import type { Saved, TaskWrites, Value, Write } from "./thread.ts";
 import { Threads } from "./threads.ts";
 
-const compare = (a: string, b: string): number => Number(a > b) - Number(a < b);
+const { getCheckpointId, maxChannelVersion, TASKS, WRITES_IDX_MAP } = langgraph;
+
+/** The channel that holds a graph's input. */
+const INPUT = "__start__";
 
 function required(config: RunnableConfig, name: string): string {
   const value = config.configurable?.[name];
@@ -34,25 +33,24 @@ function configOf(thread_id: string, checkpoint_ns: string, checkpoint_id: strin
 }
 
 function writesOf(codec: Codec, ns: string, id: string): Promise<CheckpointPendingWrite[]> {
-  const writes = [...(codec.thread.writes.get(keyOf(ns, id))?.values() ?? [])];
-  writes.sort((a, b) => compare(a.path, b.path) || compare(a.task, b.task) || a.index - b.index);
+  const writes = codec.thread.writes(ns, id);
   return Promise.all(
     writes.map(
-      async ({ task, channel, value }): Promise<CheckpointPendingWrite> => [
-        task,
-        channel,
-        await codec.decode(value),
-      ],
+      async ({ task, channel, value }) =>
+        [task, channel, await codec.decode(value)] as CheckpointPendingWrite,
     ),
   );
 }
 
 /** Keeps each LangGraph thread as a session, with each message stored once. */
-export class TurnlogSaver extends BaseCheckpointSaver {
+export class TurnlogSaver extends langgraph.BaseCheckpointSaver {
   readonly #threads: Threads;
 
   constructor(store: Store) {
     super();
+    if (typeof store?.dir !== "string") {
+      throw new TurnlogError("invalid_argument", "Give a store: new TurnlogSaver(await openStore()).");
+    }
     this.#threads = new Threads(store, this.serde);
   }
 
@@ -61,7 +59,7 @@ export class TurnlogSaver extends BaseCheckpointSaver {
     if (threadId === undefined) return undefined;
     const codec = await this.#threads.read(String(threadId));
     const id = getCheckpointId(config);
-    const saved = id ? codec.thread.checkpoints.get(keyOf(ns, id)) : codec.thread.latest.get(ns);
+    const saved = id ? codec.thread.checkpoint(ns, id) : codec.thread.latest(ns);
     return saved && this.#tuple(threadId, codec, saved);
   }
 
@@ -73,13 +71,10 @@ export class TurnlogSaver extends BaseCheckpointSaver {
 
     for (const threadId of only === undefined ? this.#threads.ids() : [only]) {
       const codec = await this.#threads.read(String(threadId));
-      for (const saved of [...codec.thread.checkpoints.values()].sort((a, b) => compare(b.id, a.id))) {
-        if (
-          (ns !== undefined && saved.ns !== ns) ||
-          (id && saved.id !== id) ||
-          (before && saved.id >= before)
-        )
-          continue;
+      for (const saved of codec.thread.newestFirst()) {
+        if (ns !== undefined && saved.ns !== ns) continue;
+        if ((id && saved.id !== id) || (before && saved.id >= before)) continue;
+
         const metadata = (await codec.decode(saved.metadata)) as Record<string, unknown>;
         if (!filter.every(([key, value]) => isDeepStrictEqual(metadata[key], value))) continue;
         if (left-- <= 0) return;
@@ -96,34 +91,36 @@ export class TurnlogSaver extends BaseCheckpointSaver {
   ): Promise<RunnableConfig> {
     const threadId = required(config, "thread_id");
     const { checkpoint_ns: ns = "", checkpoint_id: parent } = config.configurable ?? {};
-    const { channel_values: channels, ...rest } = checkpoint;
+    const { id, channel_values: channels, ...rest } = checkpoint;
+    const frozen = structuredClone(rest);
 
     await this.#threads.write(threadId, async (codec, session) => {
+      const { thread } = codec;
+      const before = thread.checkpoint(ns, parent);
+      const latest = thread.latest(ns);
       const values: Record<string, Value> = {};
       const unchanged: string[] = [];
+
       for (const [channel, value] of Object.entries(channels)) {
-        if (channel in newVersions) values[channel] = await codec.encode(value, session);
-        else unchanged.push(channel);
+        // A copy of a checkpoint names no new versions, yet differs from the parent that it is given.
+        const isAsBefore = before?.checkpoint.channel_versions[channel] === frozen.channel_versions[channel];
+        const isKept = before ? isAsBefore && channel in before.values : metadata.source !== "fork";
+        if (isKept && !(channel in newVersions)) unchanged.push(channel);
+        else
+          values[channel] = await codec.encode(channel, value, { session, ns, isState: channel !== INPUT });
       }
 
-      const before = positionsIn(codec.thread.latest.get(ns)?.values.messages);
-      const now = positionsIn(values.messages);
-      const seqOf = (position: number): number => codec.thread.message(position).seq;
-      if (ns === "" && values.messages && before.some((position, at) => position !== now[at])) {
-        const items = now.map((position) => ({ from: seqOf(position), to: seqOf(position) }));
-        session.append({ type: "context.set", data: { reason: "branch", items } });
-      }
+      const messages = unchanged.includes("messages") ? before?.values.messages : values.messages;
+      const state = ns === "" ? thread.origins(messages) : undefined;
+      const change = state && thread.context.changeTo(state);
+      const reason = before === latest ? "prune" : "branch";
+      if (change) session.append({ type: "context.set", data: { reason, ...change } });
 
-      const encoded = {
-        checkpoint: await codec.encode(rest, session),
-        metadata: await codec.encode(metadata, session),
-      };
-      session.append({
-        type: "x.langgraph.checkpoint",
-        data: { ns, id: checkpoint.id, parent, ...encoded, values, unchanged },
-      });
+      const stored = await codec.encode("metadata", metadata, { session, ns, isState: true });
+      const data: Saved = { ns, id, parent, checkpoint: frozen, metadata: stored, values, unchanged };
+      session.append({ type: "x.langgraph.checkpoint", data });
     });
-    return configOf(threadId, ns, checkpoint.id);
+    return configOf(threadId, ns, id);
   }
 
   async putWrites(config: RunnableConfig, pending: PendingWrite[], task: string, path = ""): Promise<void> {
@@ -132,15 +129,12 @@ export class TurnlogSaver extends BaseCheckpointSaver {
 
     await this.#threads.write(required(config, "thread_id"), async (codec, session) => {
       const writes: Write[] = [];
-      for (const [at, [channel, value]] of pending.entries())
-        writes.push({
-          task,
-          path,
-          index: WRITES_IDX_MAP[channel] ?? at,
-          channel,
-          value: await codec.encode(value, session),
-        });
-      session.append({ type: "x.langgraph.writes", data: { ns, id, writes } });
+      for (const [at, [channel, given]] of pending.entries()) {
+        const value = await codec.encode(channel, given, { session, ns, isState: channel === TASKS });
+        writes.push({ index: WRITES_IDX_MAP[channel] ?? at, channel, value });
+      }
+      const data: TaskWrites = { ns, id, task, path, writes };
+      session.append({ type: "x.langgraph.writes", data });
     });
   }
 
@@ -150,8 +144,8 @@ export class TurnlogSaver extends BaseCheckpointSaver {
 
   async #tuple(threadId: string, codec: Codec, saved: Saved): Promise<CheckpointTuple> {
     const { ns, id, parent } = saved;
-    const checkpoint = (await codec.decode(saved.checkpoint)) as Checkpoint;
-    checkpoint.channel_values = (await codec.decode({ fields: saved.values })) as Record<string, unknown>;
+    const channels = await codec.decode({ fields: saved.values });
+    const checkpoint = { ...structuredClone(saved.checkpoint), id, channel_values: channels } as Checkpoint;
 
     // Before version 4, sends were kept among the parent's writes.
     if (checkpoint.v < 4 && parent) {

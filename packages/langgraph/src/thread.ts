@@ -1,102 +1,123 @@
 import type { SessionEvent } from "@turnlog/events";
-import { sha256 } from "@turnlog/log";
-import { restore, type Serialised } from "./message-events.ts";
+import { Context } from "./context.ts";
+import type { Shown } from "./message-events.ts";
+import { MessageIndex, type VersionData } from "./message-index.ts";
+import { type ListData, MessageLists, type Prefix } from "./message-lists.ts";
 
-/** A stored value. Messages are cited by position, and a range includes both ends. */
+/** A stored value. A message is cited by the seq of its version. */
 export type Value =
   | { message: number }
-  | { ranges: [number, number][] }
-  | { list: Value[] }
+  | { messages: Prefix }
+  | { items: Value[] }
   | { fields: Record<string, Value> }
   | { json: unknown }
   | { bytes: string };
 
-export interface Saved {
+/** An `x.langgraph.checkpoint` event. */
+export type Saved = {
   ns: string;
   id: string;
   parent?: string;
-  checkpoint: Value;
+  /** All but its id and its channels' values. */
+  checkpoint: { v: number; channel_versions: Record<string, number | string> };
   metadata: Value;
   values: Record<string, Value>;
   /** The channels that are as in the parent. */
   unchanged: string[];
-}
+};
 
 export interface Write {
-  task: string;
-  path: string;
   index: number;
   channel: string;
   value: Value;
 }
 
-export const keyOf = (...parts: unknown[]): string => JSON.stringify(parts);
+/** An `x.langgraph.writes` event. */
+export type TaskWrites = { ns: string; id: string; task: string; path: string; writes: Write[] };
 
-export function digestOf({ id, kwargs }: Serialised, messageId: unknown): string {
-  const fields = Object.entries(kwargs).filter(([name]) => name !== "id");
-  return sha256(
-    keyOf(
-      id,
-      messageId,
-      fields.sort(([a], [b]) => (a < b ? -1 : 1)),
-    ),
-  );
-}
+type TaskWrite = Write & Pick<TaskWrites, "task" | "path">;
+
+const keyOf = (...parts: unknown[]): string => JSON.stringify(parts);
+
+const compare = (one: string, other: string): number => Number(one > other) - Number(one < other);
 
 /** What a thread's log holds, folded event by event. */
 export class Thread {
   seq = -1;
   logId: string | undefined;
-  readonly messages: { seq: number; text: string }[] = [];
-  readonly positions = new Map<string, number>();
-  readonly checkpoints = new Map<string, Saved>();
-  readonly latest = new Map<string, Saved>();
-  readonly writes = new Map<string, Map<string, Write>>();
+  readonly messages = new MessageIndex();
+  readonly lists = new MessageLists();
+  readonly context = new Context();
+  readonly #checkpoints = new Map<string, Saved>();
+  readonly #latest = new Map<string, Saved>();
+  readonly #writes = new Map<string, Map<string, TaskWrite>>();
 
   apply(event: SessionEvent): void {
-    this.seq = event.seq;
-    if (event.type === "session.started") this.logId = event.data.logId;
+    const { seq, type } = event;
     const data = event.data as Record<string, unknown>;
+    this.seq = seq;
 
-    if (data.langchain) {
-      this.#add(event.seq, restore(data.langchain as Serialised, data.content as string));
-    } else if (event.type === "x.langgraph.named") {
-      const { seq, text } = this.message(data.position as number);
-      const message: Serialised = JSON.parse(text);
-      this.positions.delete(digestOf(message, undefined));
-      this.#add(seq, { ...message, kwargs: { ...message.kwargs, id: data.id } });
-    } else if (event.type === "x.langgraph.checkpoint") {
-      this.#save(data as unknown as Saved);
-    } else if (event.type === "x.langgraph.writes") {
-      const key = keyOf(data.ns, data.id);
-      const writes = this.writes.get(key) ?? new Map<string, Write>();
-      this.writes.set(key, writes);
-      for (const write of data.writes as Write[]) {
-        const slot = keyOf(write.task, write.index);
-        if (write.index < 0 || !writes.has(slot)) writes.set(slot, write);
-      }
+    if (type === "session.started") this.logId = event.data.logId;
+    else if (type === "context.set") this.context.apply(seq, event.data);
+    else if (type === "x.langgraph.version") this.messages.addVersion(seq, data as VersionData);
+    else if (type === "x.langgraph.list") this.lists.add(seq, data as ListData);
+    else if (type === "x.langgraph.checkpoint") this.#addCheckpoint(data as Saved);
+    else if (type === "x.langgraph.writes") this.#addWrites(data as TaskWrites);
+    else if (data.langchain && !type.startsWith("x.")) {
+      this.messages.addMessage(seq, event as Shown);
+      this.context.add(this.messages.at(seq).origin);
     }
   }
 
-  message(position: number): { seq: number; text: string } {
-    return this.messages[position] as { seq: number; text: string };
+  checkpoint(ns: string, id: string | undefined): Saved | undefined {
+    return this.#checkpoints.get(keyOf(ns, id));
   }
 
-  #add(seq: number, message: Serialised): void {
-    this.positions.set(digestOf(message, message.kwargs.id), this.messages.length);
-    this.messages.push({ seq, text: JSON.stringify(message) });
+  latest(ns: string): Saved | undefined {
+    return this.#latest.get(ns);
   }
 
-  #save(own: Saved): void {
-    const inherited = Object.entries(this.checkpoints.get(keyOf(own.ns, own.parent))?.values ?? {});
+  newestFirst(): Saved[] {
+    return [...this.#checkpoints.values()].sort((one, other) => compare(other.id, one.id));
+  }
+
+  /** In the order in which LangGraph applies them. */
+  writes(ns: string, id: string): TaskWrite[] {
+    return [...(this.#writes.get(keyOf(ns, id))?.values() ?? [])].sort(
+      (one, other) =>
+        compare(one.path, other.path) || compare(one.task, other.task) || one.index - other.index,
+    );
+  }
+
+  /** The seqs of the events that show a list's messages. Undefined if the value is no such list. */
+  origins(value: Value | undefined): number[] | undefined {
+    const originOf = (seq: number): number => this.messages.at(seq).origin.seq;
+    if (value && "messages" in value) return this.lists.messages(value.messages).map(originOf);
+    if (value && "items" in value && value.items.every((item) => "message" in item)) {
+      return value.items.map(({ message }) => originOf(message));
+    }
+    return undefined;
+  }
+
+  #addCheckpoint(own: Saved): void {
+    const inherited = Object.entries(this.checkpoint(own.ns, own.parent)?.values ?? {});
     const kept = inherited.filter(([channel]) => own.unchanged.includes(channel));
     const saved = { ...own, values: { ...Object.fromEntries(kept), ...own.values } };
-    this.checkpoints.set(keyOf(own.ns, own.id), saved);
-    if (own.id >= (this.latest.get(own.ns)?.id ?? "")) this.latest.set(own.ns, saved);
-  }
-}
+    this.#checkpoints.set(keyOf(own.ns, own.id), saved);
+    if (own.id >= (this.latest(own.ns)?.id ?? "")) this.#latest.set(own.ns, saved);
 
-export function positionsIn(value: Value | undefined): number[] {
-  const ranges = value && "ranges" in value ? value.ranges : [];
-  return ranges.flatMap(([from, to]) => Array.from({ length: to - from + 1 }, (_, at) => from + at));
+    const state = own.ns === "" ? own.values.messages : undefined;
+    const last = state && "messages" in state ? this.lists.last(state.messages) : this.origins(state)?.at(-1);
+    if (last !== undefined) this.context.settle(this.messages.at(last).origin.seq);
+  }
+
+  /** A task's first write at an index stands, but its errors and interrupts, at negative ones, are replaced. */
+  #addWrites({ ns, id, task, path, writes }: TaskWrites): void {
+    const known = this.#writes.get(keyOf(ns, id)) ?? new Map<string, TaskWrite>();
+    this.#writes.set(keyOf(ns, id), known);
+    for (const write of writes) {
+      const key = keyOf(task, write.index);
+      if (write.index < 0 || !known.has(key)) known.set(key, { ...write, task, path });
+    }
+  }
 }

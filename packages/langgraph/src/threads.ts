@@ -1,32 +1,36 @@
-import fs from "node:fs";
-import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import type { SerializerProtocol } from "@langchain/langgraph-checkpoint";
-import { isId, TurnlogError } from "@turnlog/events";
-import { Layout, LogReader, sha256 } from "@turnlog/log";
+import { derivedId, hasCode, TurnlogError } from "@turnlog/events";
+import { Layout, LogReader } from "@turnlog/log";
 import type { Session, Store } from "@turnlog/store";
 import { Codec } from "./codec.ts";
-import { Thread } from "./thread.ts";
 
+/** How many threads keep their lock between writes, and how many idle ones stay in memory. */
 const MAX_THREADS = 32;
-const IDLE_MS = 1000;
+const IDLE_MS = 250;
+const LOCK_WAIT_MS = 3000;
+const LOCK_RETRY_MS = 25;
 
 interface Slot {
+  threadId: string;
+  id: string;
   codec: Codec;
   queue: Promise<unknown>;
+  waiting: number;
   session?: Session;
   idle?: NodeJS.Timeout;
 }
 
-export function sessionIdOf(threadId: string): string {
-  return `0${sha256(`langgraph:${threadId}`).slice(0, 25).toUpperCase()}`;
-}
+const sessionIdOf = (threadId: string): string => derivedId("langgraph", threadId);
 
 /** The threads in use. Work on one takes turns, and its lock is let go once it is idle. */
 export class Threads {
   readonly #store: Store;
   readonly #layout: Layout;
   readonly #serde: SerializerProtocol;
+  /** The least recently used come first. */
   readonly #slots = new Map<string, Slot>();
+  readonly #locked = new Set<Slot>();
 
   constructor(store: Store, serde: SerializerProtocol) {
     this.#store = store;
@@ -34,92 +38,129 @@ export class Threads {
     this.#serde = serde;
   }
 
-  *ids(): Generator<string> {
-    const folder = join(this.#store.dir, "sessions");
-    for (const id of fs.existsSync(folder) ? fs.readdirSync(folder) : []) {
-      if (!isId(id) || !this.#layout.has(id)) continue;
+  ids(): string[] {
+    return this.#layout.sessionIds().flatMap((id) => {
       using log = new LogReader(this.#layout.session(id));
       const threadId = log.header?.data.metadata?.threadId;
-      if (typeof threadId === "string" && sessionIdOf(threadId) === id) yield threadId;
-    }
+      return typeof threadId === "string" && sessionIdOf(threadId) === id ? [threadId] : [];
+    });
   }
 
   read(threadId: string): Promise<Codec> {
-    return this.#inTurn(threadId, async (slot, id) => {
-      if (!slot.session) this.#catchUp(slot, id);
+    return this.#inTurn(threadId, async (slot) => {
+      if (!slot.session) this.#catchUp(slot);
       return slot.codec;
     });
   }
 
+  /** What `work` appends is durable when this returns. */
   write(threadId: string, work: (codec: Codec, session: Session) => Promise<void>): Promise<void> {
-    return this.#inTurn(threadId, async (slot, id) => {
+    return this.#inTurn(threadId, async (slot) => {
+      const session = slot.session ?? (await this.#whenUnlocked(() => this.#open(slot)));
       try {
-        if (!slot.session) {
-          slot.session = this.#layout.has(id)
-            ? await this.#store.resume(id, { repair: false })
-            : await this.#store.create({
-                id,
-                agent: "langgraph",
-                cwd: process.cwd(),
-                metadata: { threadId },
-              });
-          this.#catchUp(slot, id);
-          slot.session.subscribe((event) => slot.codec.thread.apply(event));
-        }
-        await work(slot.codec, slot.session);
-        await slot.session.flush();
+        await work(slot.codec, session);
+        await session.flush();
       } catch (error) {
         await this.#release(slot);
-        slot.codec = new Codec(new Thread(), this.#serde);
+        // After a failed sync, the log may lack what was folded.
+        slot.codec = new Codec(this.#serde);
         throw error;
       }
-      clearTimeout(slot.idle);
-      slot.idle = setTimeout(() => this.#enqueue(slot, () => this.#release(slot)), IDLE_MS).unref();
+      if (this.#locked.size > MAX_THREADS) await this.#release(slot);
     });
   }
 
   delete(threadId: string): Promise<void> {
-    return this.#inTurn(threadId, async (slot, id) => {
+    return this.#inTurn(threadId, async (slot) => {
       await this.#release(slot);
-      if (!this.#layout.has(id)) return;
-      const refused = (await this.#store.remove([id])).find(({ refusal }) => refusal);
-      if (refused?.refusal) throw new TurnlogError("session_locked", refused.refusal);
-      this.#catchUp(slot, id);
+      await this.#whenUnlocked(async () => {
+        const [removal] = this.#layout.has(slot.id) ? await this.#store.remove([slot.id]) : [];
+        if (removal?.refusal) throw new TurnlogError("session_locked", removal.refusal);
+      });
+      this.#catchUp(slot);
     });
   }
 
-  #inTurn<Result>(threadId: string, work: (slot: Slot, id: string) => Promise<Result>): Promise<Result> {
+  #inTurn<Result>(threadId: string, work: (slot: Slot) => Promise<Result>): Promise<Result> {
     const slot = this.#slots.get(threadId) ?? {
-      codec: new Codec(new Thread(), this.#serde),
+      threadId,
+      id: sessionIdOf(threadId),
+      codec: new Codec(this.#serde),
       queue: Promise.resolve(),
+      waiting: 0,
     };
     this.#slots.delete(threadId);
     this.#slots.set(threadId, slot);
 
-    for (const [oldId, old] of [...this.#slots].slice(0, -MAX_THREADS)) {
-      void this.#enqueue(old, () => this.#release(old));
-      const { queue } = old;
-      void queue.then(() => old.queue === queue && !old.session && this.#slots.delete(oldId));
-    }
-    return this.#enqueue(slot, () => work(slot, sessionIdOf(threadId)));
-  }
-
-  #enqueue<Result>(slot: Slot, work: () => Promise<Result>): Promise<Result> {
-    const result = slot.queue.then(work);
-    slot.queue = result.catch(() => undefined);
+    clearTimeout(slot.idle);
+    slot.idle = undefined;
+    slot.waiting++;
+    const result = slot.queue.then(() => work(slot));
+    slot.queue = Promise.allSettled([result]).then(() => {
+      if (--slot.waiting === 0) slot.idle = setTimeout(() => this.#rest(slot), IDLE_MS).unref();
+    });
     return result;
   }
 
+  /** All that was acknowledged is durable already, and the next write or the store's `close` meets any failure again. */
+  #rest(slot: Slot): void {
+    slot.queue = Promise.allSettled([this.#release(slot)]).then(() => {
+      slot.idle = undefined;
+      for (const old of this.#slots.values()) {
+        if (this.#slots.size <= MAX_THREADS) break;
+        if (old.waiting === 0 && !old.idle && !old.session) this.#slots.delete(old.threadId);
+      }
+    });
+  }
+
+  async #resumeOrCreate({ id, threadId }: Slot): Promise<Session> {
+    try {
+      const options = { id, agent: "langgraph", cwd: process.cwd(), metadata: { threadId } };
+      if (!this.#layout.has(id)) return await this.#store.create(options);
+    } catch (error) {
+      // Another process may have created it first.
+      if (!hasCode(error, "invalid_argument") || !this.#layout.has(id)) throw error;
+    }
+    return this.#store.resume(id, { repair: false });
+  }
+
+  async #open(slot: Slot): Promise<Session> {
+    const session = await this.#resumeOrCreate(slot);
+    slot.session = session;
+    try {
+      this.#catchUp(slot);
+    } catch (error) {
+      await this.#release(slot);
+      throw error;
+    }
+    this.#locked.add(slot);
+    session.subscribe((event) => slot.codec.thread.apply(event));
+    return session;
+  }
+
+  /** Outwaits another saver's idle time, so that a thread's requests can go to any process. */
+  async #whenUnlocked<Result>(attempt: () => Promise<Result>): Promise<Result> {
+    const deadline = performance.now() + LOCK_WAIT_MS;
+    while (true) {
+      try {
+        return await attempt();
+      } catch (error) {
+        if (!hasCode(error, "session_locked") || performance.now() > deadline) throw error;
+        await sleep(LOCK_RETRY_MS);
+      }
+    }
+  }
+
   async #release(slot: Slot): Promise<void> {
-    clearTimeout(slot.idle);
     await slot.session?.close();
     slot.session = undefined;
+    this.#locked.delete(slot);
   }
 
   /** Another process may have added to the log, rewritten it or deleted it. */
-  #catchUp(slot: Slot, id: string): void {
-    using log = this.#layout.has(id) ? new LogReader(this.#layout.session(id)) : undefined;
-    if (log?.logId !== slot.codec.thread.logId) slot.codec = new Codec(new Thread(), this.#serde);
+  #catchUp(slot: Slot): void {
+    using log = this.#layout.has(slot.id) ? new LogReader(this.#layout.session(slot.id)) : undefined;
+    if (log?.logId !== slot.codec.thread.logId) slot.codec = new Codec(this.#serde);
     const { thread } = slot.codec;
     for (const event of log?.events(thread.seq + 1) ?? []) thread.apply(event);
   }

@@ -29,7 +29,8 @@ export function createSession(
   inherited: Iterable<NewEvent> = [],
 ): Promise<Session> {
   const { cwd, agent, metadata, parent, time, id = newId() } = options;
-  if (!isId(id)) throw new TurnlogError("invalid_argument", "A session id has the 26 characters of a ULID.");
+  if (typeof id !== "string" || !isId(id))
+    throw new TurnlogError("invalid_argument", "A session id has the 26 characters of a ULID.");
   const paths = layout.session(id);
 
   return underLock(paths, async (lock, undo) => {
@@ -77,6 +78,10 @@ export function resumeSession(
   host: Host,
   options: ResumeOptions = {},
 ): Promise<Session> {
+  if (typeof (options.repair ?? true) !== "boolean") {
+    throw new TurnlogError("invalid_argument", 'The option "repair" is true or false.');
+  }
+
   return underLock(paths, async (lock, undo) => {
     using before = new LogReader(paths);
     const { source = RECORDED, cwd } = before.header?.data ?? {};

@@ -1,0 +1,130 @@
+import { blocksOf, type Content } from "@turnlog/events";
+import { sha256 } from "@turnlog/log";
+import { type Form, fill } from "./form.ts";
+import type { Shown } from "./message-events.ts";
+
+/** One version of a message. Versions that the views would show alike share one event, their origin. */
+export interface Version {
+  seq: number;
+  origin: Origin;
+  /** As LangChain serialises it, or the plain object that stood for it. */
+  text: string;
+}
+
+export interface Origin {
+  seq: number;
+  content: Content;
+  gist: string;
+  isRoot: boolean;
+}
+
+/** An `x.langgraph.version` event: the version at seq `of`, with another form or else only an id. */
+export type VersionData = { of: number; id?: string; form?: Form };
+
+/** What a message's event holds beside what the views show. */
+interface Kept {
+  langchain: Form;
+  subgraph?: string;
+}
+
+interface Serialised {
+  lc?: number;
+  id?: unknown;
+  kwargs?: Record<string, unknown>;
+}
+
+export function idOf(json: unknown): string | undefined {
+  const { lc, id, kwargs } = json as Serialised;
+  const found = lc ? kwargs?.id : id;
+  return typeof found === "string" ? found : undefined;
+}
+
+export function withId(json: unknown, id: string | undefined): unknown {
+  return { ...(json as Serialised), kwargs: { ...(json as Serialised).kwargs, id } };
+}
+
+/** The same for equal messages, in whatever order their fields were given. */
+export function digestOf(json: unknown): string {
+  const { kwargs = {}, ...rest } = json as Serialised;
+  const names = Object.keys(kwargs).filter((name) => name !== "id");
+  return sha256(JSON.stringify([rest, idOf(json), names.sort().map((name) => [name, kwargs[name]])]));
+}
+
+/** The same for messages that the views show alike. */
+export function gistOf({ type, data }: Shown): string {
+  const result = type === "tool.result" && [data.callId, data.outcome];
+  const blocks = blocksOf(data.content ?? "").map((block) => {
+    if (block.type !== "tool_use") return block;
+    const isMadeUp = type === "assistant.message" && block.callId.startsWith(`${data.requestId}-`);
+    return [isMadeUp || block.callId, block.name, block.args];
+  });
+  return sha256(JSON.stringify([type, result, blocks]));
+}
+
+/** A thread's messages, and the ways to recognise one that is stored already. */
+export class MessageIndex {
+  readonly #bySeq = new Map<number, Version>();
+  readonly #byDigest = new Map<string, Version>();
+  readonly #byId = new Map<string, Version>();
+  /** By gist, the messages that have no id so far. LangGraph saves them before its reducer gives them one. */
+  readonly #unnamed = new Map<string, Map<Origin, Version>>();
+  /** By gist, the newest plain object. LangGraph makes a message of it for each edge that reads the state. */
+  readonly #plain = new Map<string, Version>();
+
+  at(seq: number): Version {
+    return this.#bySeq.get(seq) as Version;
+  }
+
+  withDigest(digest: string): Version | undefined {
+    return this.#byDigest.get(digest);
+  }
+
+  withId(id: string): Version | undefined {
+    return this.#byId.get(id);
+  }
+
+  /** The versions from which a reducer may have made a message with this gist. */
+  sources(gist: string): Version[] {
+    const plain = this.#plain.get(gist);
+    return [...(this.#unnamed.get(gist)?.values() ?? []), ...(plain ? [plain] : [])];
+  }
+
+  isUnnamed(origin: Origin): boolean {
+    return this.#unnamed.get(origin.gist)?.has(origin) ?? false;
+  }
+
+  addMessage(seq: number, event: Shown): void {
+    const { content = "", langchain: form, subgraph } = event.data as Shown["data"] & Kept;
+    const origin = { seq, content, gist: gistOf(event), isRoot: !subgraph };
+    this.#add(seq, origin, fill(form, content));
+  }
+
+  addVersion(seq: number, { of, id, form }: VersionData): void {
+    const { origin, text } = this.at(of);
+    this.#add(seq, origin, form ? fill(form, origin.content) : withId(JSON.parse(text), id));
+  }
+
+  /** Files a version under the message as it was given, which differs from the log's if the store masks secrets. */
+  file(version: Version, json: unknown, gist: string): void {
+    const { origin } = version;
+    const id = idOf(json);
+    const others = this.#unnamed.get(origin.gist);
+    if (id !== undefined || gist !== origin.gist) others?.delete(origin);
+    if (others?.size === 0) this.#unnamed.delete(origin.gist);
+    origin.gist = gist;
+    if (!(json as Serialised).lc) this.#plain.set(gist, version);
+
+    if (id === undefined) {
+      this.#unnamed.set(gist, (this.#unnamed.get(gist) ?? new Map()).set(origin, version));
+    } else {
+      this.#byId.set(id, version);
+      this.#byDigest.set(digestOf(json), version);
+    }
+  }
+
+  #add(seq: number, origin: Origin, json: unknown): void {
+    const version = { seq, origin, text: JSON.stringify(json) };
+    this.#bySeq.set(seq, version);
+    this.file(version, json, origin.gist);
+  }
+}
