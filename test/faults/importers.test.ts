@@ -4,11 +4,11 @@ import { createInterface } from "node:readline";
 import { afterAll, expect, test } from "vitest";
 import { start } from "../support/run.ts";
 import { makeFolder, removeFolder } from "../support/scratch.ts";
-import { mutate } from "./mutate.ts";
+import { mutate, withEachFieldOdd } from "./mutate.ts";
 import { samples } from "./samples.ts";
 import { asCase, dice, report, sized } from "./size.ts";
 
-const MUTANTS = sized(6, 150);
+const MUTANTS = sized(3, 100);
 const HEAP_MB = 200;
 const LIMIT_MS = 30_000;
 
@@ -58,10 +58,15 @@ test.each(Object.keys(samples))("mutated input gives a receipt and a sound store
   expect(await imported(name, content)).toMatchObject({ files: { imported: 1 }, problems: [] });
 
   const random = dice(format);
+  const mutants = [
+    ...Array.from({ length: MUTANTS }, () => mutate(Buffer.from(content), random)),
+    ...(typeof content === "string" ? random.sample(withEachFieldOdd(Buffer.from(content)), 1) : []),
+  ];
+
   let reported = 0;
-  for (let count = 0; count < MUTANTS; count++) {
-    const { problems } = await imported(name, mutate(Buffer.from(content), random));
+  for (const mutant of mutants) {
+    const { problems } = await imported(name, mutant);
     if (problems.length > 0) reported++;
   }
-  report(`mutants, ${format}: ${MUTANTS}, of which ${reported} had problems in their receipt`);
+  report(`mutants, ${format}: ${mutants.length}, of which ${reported} had problems in their receipt`);
 });

@@ -1,12 +1,16 @@
 import { unzipSync, zipSync } from "fflate";
 
+/** An object that throws when it is made a string or a number. */
+const UNPRINTABLE = '{"toString":null,"valueOf":null,"length":1e9}';
+const DEEP = `${"[".repeat(20_000)}${"]".repeat(20_000)}`;
+
 /** As JSON text, since some cannot be written from a value. */
 const ODD_VALUES = [
   ...["null", "true", "0", "-1", "0.5", "1e15", "1e999", "[]", "{}", "[null]", "[[]]", "[{}]"],
   ...['""', '"__proto__"', '"constructor"', '"\\ud800\\u0000"', '"+275760-09-13T00:00:00Z"'],
-  '{"toString":null,"valueOf":null,"length":1e9}',
+  UNPRINTABLE,
   `"${"long ".repeat(20_000)}"`,
-  `${"[".repeat(20_000)}${"]".repeat(20_000)}`,
+  DEEP,
 ];
 const HOLE = "the odd value goes here";
 
@@ -34,6 +38,20 @@ function changeField(bytes, dice) {
     return fromLines(lines.with(at, `${line}\n`));
   } catch {
     return flipBit(bytes, dice);
+  }
+}
+
+/** The input once for each field of its JSON lines, with an unprintable object there. Chance finds few of these. */
+export function* withEachFieldOdd(bytes) {
+  const lines = linesOf(bytes);
+  for (const [at, line] of lines.entries()) {
+    const record = JSON.parse(line);
+    for (const [owner, key] of placesIn(record)) {
+      const original = owner[key];
+      owner[key] = JSON.parse(UNPRINTABLE);
+      yield fromLines(lines.with(at, `${JSON.stringify(record)}\n`));
+      owner[key] = original;
+    }
   }
 }
 

@@ -15,6 +15,7 @@ import {
 import { parseRecord } from "../decoding/salvage.ts";
 import type { FileJob } from "../driver/import-file.ts";
 import type { FileReport } from "../driver/receipt.ts";
+import { asCount } from "../fields.ts";
 import { Restoration } from "./restoration.ts";
 import { Workspace } from "./workspace.ts";
 import { refusal, type ZipArchive } from "./zip-archive.ts";
@@ -55,7 +56,7 @@ async function readManifest(zip: ZipArchive): Promise<BundledSession[] | undefin
     return undefined;
   }
 
-  if (Number(record.version) > BUNDLE_VERSION) {
+  if ((asCount(record.version) ?? 0) > BUNDLE_VERSION) {
     const message = `The bundle is of version ${record.version}, and this turnlog reads up to ${BUNDLE_VERSION}.`;
     throw new TurnlogError("format_too_new", `${message} Upgrade turnlog.`);
   }

@@ -3,7 +3,7 @@ import { basename, dirname, join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { hasCode, isRecord, messageOf } from "@turnlog/events";
 import { type Line, LineSplitter, OWNER_FILE, type SessionPaths, sha256, verifyIncoming } from "@turnlog/log";
-import { parseRecord } from "../decoding/salvage.ts";
+import { parseRecord, parseShallow } from "../decoding/salvage.ts";
 import type { FileJob } from "../driver/import-file.ts";
 import type { FileReport } from "../driver/receipt.ts";
 import { chunksOf, type SourceFile } from "../driver/source-file.ts";
@@ -100,7 +100,7 @@ class IncomingLog {
 
   /** Returns whether the line holds the bytes that it names. */
   addBlob(line: Buffer): boolean {
-    const { digest, value, text, base64 } = parseRecord(line.toString()) ?? {};
+    const { digest, value, text, base64 } = parseShallow(line.toString()) ?? {};
     const plain = typeof text === "string" ? text : (JSON.stringify(value) ?? "");
     const bytes = typeof base64 === "string" ? Buffer.from(base64, "base64") : Buffer.from(plain);
     const name = sha256(bytes);

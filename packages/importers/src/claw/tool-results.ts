@@ -16,7 +16,7 @@ const SHELL_ENDING = /"returnCodeInterpretation":\s*"(?:exit_code:(-?\d{1,9})|[\
 
 export function resultOf(block: SourceRecord): DataOf<"tool.result"> {
   const result = { callId: asText(block.tool_use_id) ?? "", content: contentOf(block.output) };
-  const output = /^(bash|powershell)$/i.test(String(block.tool_name)) ? textOf(result.content) : "";
+  const output = /^(bash|powershell)$/i.test(asText(block.tool_name) ?? "") ? textOf(result.content) : "";
   const [, code, timeout] = SHELL_ENDING.exec(output) ?? [];
   const exitCode = code ? Number(code) : undefined;
 

@@ -1,6 +1,6 @@
 import { type Block, cut, textOf } from "@turnlog/events";
 import { parseRecord } from "../decoding/salvage.ts";
-import { asRecord, asText } from "../fields.ts";
+import { asCount, asRecord, asText } from "../fields.ts";
 import { type SourceRecord, sessionIdOf } from "../format.ts";
 import { blocksFrom } from "./content.ts";
 import { SOURCE } from "./identity.ts";
@@ -45,7 +45,7 @@ export class Tools {
     this.#hasScripts ||= name === "exec";
 
     if (HOSTED.includes(item.type)) this.#answer(callId, [], verdictOf(item));
-    else this.#open.set(callId, { name, feeds: String(asRecord(args).session_id) });
+    else this.#open.set(callId, { name, feeds: processIdOf(asRecord(args).session_id) });
   }
 
   readOutput(item: SourceRecord): void {
@@ -137,4 +137,8 @@ function argumentsOf({ arguments: given, input, action }: SourceRecord): unknown
   if (typeof input === "string") return (input.startsWith("{") && parseRecord(input)) || { input };
   if (typeof given === "string") return given === "" ? {} : (parseRecord(given) ?? given);
   return given ?? input ?? action ?? {};
+}
+
+function processIdOf(value: unknown): string {
+  return String(asText(value) ?? asCount(value));
 }

@@ -38,7 +38,8 @@ export function salvageRecords(line: string): SourceRecord[] {
   });
 }
 
-function parseShallow(text: string): SourceRecord | undefined {
+/** Also undefined if it nests so deep that walking it could overflow the stack. */
+export function parseShallow(text: string): SourceRecord | undefined {
   return nestsTooDeep(text) ? undefined : parseRecord(text);
 }
 

@@ -50,7 +50,8 @@ function partOf(value: unknown): Block {
   const text = asText(part.type === "refusal" ? part.refusal : part.text);
 
   if (part.type === "tool_use") return callOf(part);
-  if (text && /^(input_text|output_text|refusal)$/.test(String(part.type))) return { type: "text", text };
+  if (text && /^(input_text|output_text|refusal)$/.test(asText(part.type) ?? ""))
+    return { type: "text", text };
   return OPENAI_PARTS.has(part.type) ? fileOf(part) : blockOf(value);
 }
 

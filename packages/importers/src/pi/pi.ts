@@ -36,7 +36,7 @@ function identify(path: string, [first]: Iterable<SourceRecord>): Identity | und
   if (first.type !== "session") {
     // The header was lost, but the name still tells the session.
     const named = ID_IN_PATH.exec(path)?.[1];
-    const isEntry = /^(message|\w+_change)$/.test(String(first.type));
+    const isEntry = /^(message|\w+_change)$/.test(asText(first.type) ?? "");
     return named && isEntry ? { sourceId: named, time } : undefined;
   }
 
