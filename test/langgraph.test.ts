@@ -50,7 +50,7 @@ test("an interrupted thread goes on in a new process, shows in the reports, and 
   const totals = `select (select count(*) from turns) turns, (select count(*) from messages) messages,
     (select count(*) from tool_calls where outcome = 'ok') calls, sum(input_tokens) input, sum(output_tokens) output
     from model_calls`;
-  expect(turnlog("sql", totals, "--format", "csv")).toMatch(/^2,4,2,40,8\r?$/m);
+  expect(turnlog("sql", totals, "--csv")).toMatch(/^2,4,2,40,8\r?$/m);
 
   const edited = run(`
     const { messages } = (await graph.getState(config)).values;
