@@ -20,9 +20,6 @@ importers:
       '@opentelemetry/api':
         specifier: 1.9.1
         version: 1.9.1
-      '@opentelemetry/api-logs':
-        specifier: 0.223.3
-        version: 0.223.3
       '@opentelemetry/exporter-logs-otlp-http':
         specifier: 0.223.3
         version: 0.223.3(@opentelemetry/api@1.9.1)
@@ -119,9 +116,6 @@ importers:
       string-width:
         specifier: ^8.3.0
         version: 8.3.0
-      tinyglobby:
-        specifier: 0.2.17
-        version: 0.2.17
       ulid:
         specifier: 3.0.2
         version: 3.0.2
@@ -243,6 +237,9 @@ importers:
       protobufjs:
         specifier: 7.6.6
         version: 7.6.6
+      tinyglobby:
+        specifier: 0.2.17
+        version: 0.2.17
       typescript:
         specifier: 7.1.2
         version: 7.1.2

@@ -16,7 +16,11 @@ interface FormatEntry {
   load(): Promise<FormatModule>;
 }
 
-const ENTRIES = {
+/** Spelled out, so that the published types do not lead to the providers' SDKs, which users need not have. */
+export type ExportFormat =
+  "jsonl" | "markdown" | "html" | "anthropic" | "openai" | "atif" | "source" | "bundle";
+
+export const EXPORT_FORMATS: Record<ExportFormat, FormatEntry> = {
   jsonl: { extensions: [".jsonl"], load: () => import("./jsonl.ts") },
   markdown: { extensions: [".md", ".markdown"], load: () => import("./markdown.ts") },
   html: { extensions: [".html", ".htm"], load: () => import("./html.ts") },
@@ -25,11 +29,7 @@ const ENTRIES = {
   atif: { extensions: [".json"], load: () => import("./atif/atif.ts") },
   source: { extensions: [], load: () => import("./source.ts") },
   bundle: { extensions: [".zip"], load: () => import("./bundle.ts") },
-} satisfies Record<string, FormatEntry>;
-
-export type ExportFormat = keyof typeof ENTRIES;
-
-export const EXPORT_FORMATS: Record<ExportFormat, FormatEntry> = ENTRIES;
+};
 
 /** A session as a file, piece by piece. The caller keeps `subject.log` open until the last piece. */
 export async function* exportSession(

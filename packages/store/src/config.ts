@@ -15,7 +15,7 @@ const price = z.strictObject({
 });
 
 const toolRule = z.strictObject({
-  kind: z.string().toLowerCase().pipe(z.enum(TOOL_KINDS)),
+  kind: z.string().trim().toLowerCase().pipe(z.enum(TOOL_KINDS)),
   command: z.string().optional(),
   path: z.string().optional(),
 });
