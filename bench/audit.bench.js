@@ -1,4 +1,4 @@
-// Imports generated Claude Code logs, then audits them twice. The first audit also builds the index.
+// Imports generated Claude Code logs, then audits them.
 import assert from "node:assert/strict";
 import fs from "node:fs";
 import { join } from "node:path";
@@ -16,11 +16,10 @@ export default function auditBenchmark(folder) {
   const written = writeClaudeCodeLogs(source, { bytes: MEGABYTES * 1e6 });
   console.log(`${(written.bytes / 1e6).toFixed(0)} MB, ${written.calls} tool calls, ${ROUNDS} rounds`);
 
-  const runs = { import: [], first: [], rules: [], patterns: [] };
+  const runs = { import: [], rules: [], patterns: [] };
   for (let round = 0; round < ROUNDS; round++) {
     fs.rmSync(store, { recursive: true, force: true });
     runs.import.push(measureTurnlog(store, "import", source));
-    runs.first.push(measureTurnlog(store, "audit", "--rules"));
     runs.rules.push(measureTurnlog(store, "audit", "--rules"));
     runs.patterns.push(measureTurnlog(store, "audit", "--patterns"));
   }
@@ -33,7 +32,6 @@ export default function auditBenchmark(folder) {
   return {
     import: compare(runs.import, runs.import),
     "audit --rules": compare(runs.rules, runs.import),
-    "audit --rules, building the index first": compare(runs.first, runs.import),
     "audit --patterns": compare(runs.patterns, runs.import),
   };
 }

@@ -1,4 +1,4 @@
-// Imports generated Claude Code logs, then asks the first query, which builds the index.
+// Imports generated Claude Code logs, then asks the first query, which finds the index built or builds it.
 import assert from "node:assert/strict";
 import fs from "node:fs";
 import { join } from "node:path";

@@ -4,6 +4,9 @@ import { Worker } from "node:worker_threads";
 /** Below this, starting a thread costs about what it saves. */
 const WORTHWHILE_BYTES = 8 * 1024 * 1024;
 
+/** Importing a larger file takes so much memory that indexing had better come after it than beside it. */
+const LARGEST_FILE_BYTES = 64 * 1024 * 1024;
+
 /**
  * Builds the index on another core while a large import runs, so that the first query need not. The index is
  * only a cache: if the thread fails, that query meets the same fault and reports it.
@@ -16,8 +19,8 @@ export class BackgroundIndexer implements AsyncDisposable {
     this.#dir = dir;
   }
 
-  expect(bytes: number): void {
-    if (this.#running || bytes < WORTHWHILE_BYTES) return;
+  expect(bytes: number, largestFile: number): void {
+    if (this.#running || bytes < WORTHWHILE_BYTES || largestFile > LARGEST_FILE_BYTES) return;
     const resourceLimits = { maxYoungGenerationSizeMb: 12 };
     const worker = new Worker(new URL("index-worker.js", import.meta.url), {
       workerData: this.#dir,

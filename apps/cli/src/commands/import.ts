@@ -35,10 +35,10 @@ async function importOnce(store: Store, paths: string[], { redo, redact, json }:
   using progress = new Progress("Importing");
   await using indexer = new BackgroundIndexer(store.dir);
   const options = {
-    onProgress({ done, total }: { done: number; total: number }): void {
+    onProgress({ done, total, largestFile }: { done: number; total: number; largestFile?: number }): void {
       progress.update(done, total);
       // What an archive holds is masked only after it is restored, and must not reach the index before.
-      if (!redact) indexer.expect(total);
+      if (!redact && largestFile !== undefined) indexer.expect(total, largestFile);
     },
   };
   if (redo && paths.length > 0) reportProblems(await store.import(paths, options));

@@ -10,13 +10,13 @@ import { DiskFile } from "./source-file.ts";
 import { StatCache } from "./stat-cache.ts";
 
 /** Enough files at once that some are parsed while others wait for the disk. Each holds a chunk in memory. */
-const CONCURRENT_FILES = 6;
+const CONCURRENT_FILES = 4;
 
 export interface ImportOptions extends MaskingOptions {
   /** Told of the sessions that archives brought in, which are not masked on the way. */
   onRestored?(ids: string[]): Promise<void>;
   /** In bytes of the files that need reading. */
-  onProgress?(progress: { done: number; total: number }): void;
+  onProgress?(progress: { done: number; total: number; largestFile: number }): void;
   /** Says where the agents' usual folders are. By default, the environment of this process. */
   env?: NodeJS.ProcessEnv;
 }
@@ -43,6 +43,7 @@ export async function importPass(
   }
 
   const total = waiting.reduce((sum, file) => sum + file.stats.size, 0);
+  const largestFile = waiting.reduce((most, file) => Math.max(most, file.stats.size), 0);
   let done = 0;
 
   const imported = await pLimit(CONCURRENT_FILES).map(waiting, async (file) => {
@@ -52,7 +53,7 @@ export async function importPass(
       if (step <= 0) return;
       reached += step;
       done += step;
-      options.onProgress?.({ done, total });
+      options.onProgress?.({ done, total, largestFile });
     };
 
     const fileReports = await importFromDisk(
