@@ -3,8 +3,20 @@ import { basename, join } from "node:path";
 import { build } from "esbuild";
 import { dist, root, writeAtomically } from "./dist.js";
 
-/** Every command needs these. As hundreds of files they take longer to load than most commands take to run. */
-const INLINED = ["commander", "kysely", "zod"];
+/** Nearly every command needs these. As hundreds of files they take longer to load than most commands take to run. */
+const INLINED = [
+  "cli-truncate",
+  "commander",
+  "csv-stringify",
+  "env-paths",
+  "kysely",
+  "picocolors",
+  "pretty-ms",
+  "shell-quote",
+  "string-width",
+  "ulid",
+  "zod",
+];
 
 /** commander is CommonJS, and asks for Node's own modules by `require`. */
 const BANNER =
@@ -22,7 +34,7 @@ const englishOnly = {
 /** Bundles the workspace into `dist`. Chunks are named by their content, so earlier builds keep running. */
 export async function bundle(entries) {
   const manifest = JSON.parse(fs.readFileSync(join(root, "package.json"), "utf8"));
-  const { outputFiles } = await build({
+  const { outputFiles, metafile } = await build({
     absWorkingDir: root,
     entryPoints: entries.map(({ name, source }) => ({ in: source, out: name })),
     external: Object.keys({ ...manifest.dependencies, ...manifest.peerDependencies }).filter(
@@ -37,13 +49,11 @@ export async function bundle(entries) {
     target: "node20",
     outdir: dist,
     write: false,
+    metafile: true,
     logLevel: "warning",
   }).catch(exitOnBuildError);
 
-  const licences = INLINED.map(
-    (name) => `${name}\n\n${fs.readFileSync(join(root, "node_modules", name, "LICENSE"), "utf8")}`,
-  );
-  writeAtomically(join(dist, "THIRD-PARTY-LICENSES.txt"), licences.join("\n\n"));
+  writeAtomically(join(dist, "THIRD-PARTY-LICENSES.txt"), licencesOf(Object.keys(metafile.inputs)));
 
   // Entries go last: each then finds all its chunks in place.
   const isEntry = ({ path }) => entries.some(({ name }) => basename(path) === `${name}.js`);
@@ -55,4 +65,14 @@ export async function bundle(entries) {
 function exitOnBuildError(error) {
   if (!error.errors) throw error;
   process.exit(1);
+}
+
+/** The licence of each package that one of the bundled files comes from. */
+function licencesOf(files) {
+  const folders = new Set(files.flatMap((file) => /^.*node_modules\/[^/]+/.exec(file) ?? []));
+  const texts = [...folders].sort().map((folder) => {
+    const name = fs.readdirSync(join(root, folder)).find((name) => /^licen[cs]e/i.test(name));
+    return `${basename(folder)}\n\n${fs.readFileSync(join(root, folder, name), "utf8")}`;
+  });
+  return texts.join("\n\n");
 }
