@@ -1,4 +1,4 @@
-import { TurnlogError } from "@turnlog/events";
+import { isJump, TurnlogError } from "@turnlog/events";
 import type { LogReader } from "@turnlog/log";
 import { advanceCalls, noCalls } from "@turnlog/messages";
 import { findTurn, readOutline } from "@turnlog/outline";
@@ -61,7 +61,7 @@ function safeCutsAround(log: LogReader, seq: number): { before: number; after?: 
   let before = turn.seq - 1;
   for (const event of log.events(turn.seq, turn.endSeq)) {
     advanceCalls(calls, event);
-    const hasLeft = event.type === "context.set" && ["rewind", "branch"].includes(event.data.reason);
+    const hasLeft = event.type === "context.set" && isJump(event.data);
     if (event.type === "turn.ended" || hasLeft) calls.open.clear();
     if (calls.open.size > 0) continue;
 

@@ -5,7 +5,6 @@ export {
   type Budget,
   budgetOf,
   contextSize,
-  estimateMessages,
   estimateText,
   type Measurement,
 } from "./size.ts";

@@ -59,3 +59,8 @@ export function isPrompt(event: SessionEvent): event is EventOf<"user.message"> 
 export function isConversation(event: SessionEvent): boolean {
   return /^(turn|user|step|assistant|usage|tool)\./.test(event.type);
 }
+
+/** Whether a `context.set` leaves events behind, as opposed to shortening or summarising them. */
+export function isJump({ reason }: Pick<DataOf<"context.set">, "reason">): boolean {
+  return reason === "rewind" || reason === "branch";
+}

@@ -2,12 +2,9 @@ import { TurnlogError } from "@turnlog/events";
 import { damageError, type LogReader } from "@turnlog/log";
 import { readTranscript, type TranscriptEntry } from "@turnlog/messages";
 
-export type ModelCall = Record<
-  "seq" | `${"input" | "output" | "cache_read" | "cache_write"}_tokens`,
-  number
-> & {
-  cost_usd: number | null;
-};
+import type { ModelCall } from "@turnlog/stats";
+
+export type { ModelCall };
 
 export interface ExportSubject {
   log: LogReader;

@@ -1,4 +1,4 @@
-import { type Block, blocksOf, type Content, isRecord, type Origin } from "@turnlog/events";
+import { type Block, blocksOf, type Content, isJump, isRecord, type Origin } from "@turnlog/events";
 import { describeCall, type TranscriptEntry } from "@turnlog/messages";
 
 const SPEAKERS = { human: "User", command: "Command", agent: "Parent agent", injected: "Injected" };
@@ -66,8 +66,7 @@ export function noteOf(entry: TranscriptEntry): Note | undefined {
     }
     case "context": {
       const { reason, base, tokensBefore, tokensAfter, items = [] } = entry;
-      const target =
-        base !== undefined && (reason === "rewind" || reason === "branch") ? ` to seq ${base}` : "";
+      const target = base !== undefined && isJump(entry) ? ` to seq ${base}` : "";
       const before = tokensBefore === undefined ? "" : ` from ${tokensBefore.toLocaleString("en")} tokens`;
       const after = tokensAfter === undefined ? "" : ` to ${tokensAfter.toLocaleString("en")} tokens`;
       const body = items.flatMap((item) => ("role" in item ? [contentText(item.content)] : [])).join("\n\n");

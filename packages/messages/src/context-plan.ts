@@ -1,4 +1,4 @@
-import type { Content, EventOf } from "@turnlog/events";
+import { type Content, type EventOf, isJump } from "@turnlog/events";
 import type { LogReader } from "@turnlog/log";
 import type { AssistantMessage, UserMessage } from "./message.ts";
 
@@ -41,8 +41,8 @@ export function rewoundRanges(log: LogReader): SeqRange[] {
   let end = Number.POSITIVE_INFINITY;
 
   for (const change of log.newestFirst("context.set")) {
-    const { reason, items = [] } = change.data;
-    if (change.seq > end || (reason !== "rewind" && reason !== "branch")) continue;
+    const { items = [] } = change.data;
+    if (change.seq > end || !isJump(change.data)) continue;
 
     end = baseOf(change) ?? 0;
     let from = end + 1;

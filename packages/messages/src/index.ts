@@ -11,7 +11,6 @@ export {
   type ToolKind,
   type ToolRule,
 } from "./tool-vocabulary.ts";
-export { Transcriber } from "./transcriber.ts";
 export { followTranscript, readTranscript, type TranscriptRange } from "./transcript.ts";
 export type { TranscriptEntry } from "./transcript-entry.ts";
 export { advanceTurn, beforeTurn, type TurnState } from "./turns.ts";

@@ -1,4 +1,12 @@
-import { excerpt, isConversation, isPrompt, TurnlogError, type TurnOutcome, textOf } from "@turnlog/events";
+import {
+  excerpt,
+  isConversation,
+  isJump,
+  isPrompt,
+  TurnlogError,
+  type TurnOutcome,
+  textOf,
+} from "@turnlog/events";
 import type { LogReader } from "@turnlog/log";
 import { advanceCalls, advanceTurn, beforeTurn, noCalls, rewoundRanges } from "@turnlog/messages";
 import { defineProjection, runProjection } from "@turnlog/projection";
@@ -45,7 +53,7 @@ const outline = defineProjection({
       turn.answer = excerpt(textOf(event.data.content), EXCERPT_LENGTH) || turn.answer;
     }
     if (event.type === "turn.ended") turn.outcome ??= event.data.outcome ?? "completed";
-    if (event.type === "context.set") state.hasJumps ||= ["rewind", "branch"].includes(event.data.reason);
+    if (event.type === "context.set") state.hasJumps ||= isJump(event.data);
 
     for (const { call, isNew } of advanceCalls(state.calls, event)) {
       if (!isNew) continue;

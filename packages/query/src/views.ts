@@ -1,5 +1,6 @@
 import type { ToolOutcome } from "@turnlog/events";
 import type { ToolKind } from "@turnlog/messages";
+import type { ModelCall } from "@turnlog/stats";
 
 /** The public tables, in the order in which the schema is shown. */
 export const VIEW_NAMES = [
@@ -70,15 +71,8 @@ export interface ToolCallRecord {
   prompt: string | null;
 }
 
-export type ModelCallUsage = Record<
-  "seq" | `${"input" | "output" | "cache_read" | "cache_write"}_tokens`,
-  number
-> & {
-  cost_usd: number | null;
-};
-
 export interface Views {
-  model_calls: ModelCallUsage & { session_id: string };
+  model_calls: ModelCall & { session_id: string };
   sessions: SessionRecord;
   tool_calls: ToolCallRecord;
   file_changes: { session_id: string; seq: number; call_id: string; path: string };

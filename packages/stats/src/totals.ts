@@ -57,3 +57,11 @@ export function totalsOf(tallies: Tally[]): Totals {
     mean_first_token_ms: streamed_steps > 0 ? Math.round(first_token_ms / streamed_steps) : null,
   };
 }
+
+/** What one request used and cost, under the names of `model_calls`. */
+export type ModelCall = Record<
+  "seq" | `${"input" | "output" | "cache_read" | "cache_write"}_tokens`,
+  number
+> & {
+  cost_usd: number | null;
+};

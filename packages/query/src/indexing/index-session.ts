@@ -1,5 +1,5 @@
 import { deserialize, serialize } from "node:v8";
-import { isConversation, type SessionEvent } from "@turnlog/events";
+import { isConversation, isJump, type SessionEvent } from "@turnlog/events";
 import { LOG_START, type LogReader, type Position } from "@turnlog/log";
 import { rewoundRanges } from "@turnlog/messages";
 import { chooseTitle, titles } from "@turnlog/titles";
@@ -45,7 +45,7 @@ export function indexSession(
     for (const indexer of INDEXERS) indexer(indexing, entry);
     titles.apply(fold.titles, entry);
     tally(row, entry);
-    hasJumps ||= entry.type === "context.set" && ["rewind", "branch"].includes(entry.data.reason);
+    hasJumps ||= entry.type === "context.set" && isJump(entry.data);
 
     bytes += position.offset - head.offset + (entry.blobs?.reduce((sum, blob) => sum + blob.size, 0) ?? 0);
     head = position;
